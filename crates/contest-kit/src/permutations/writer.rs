@@ -1,0 +1,184 @@
+//! Writes all permutations without formatting each one.
+//!
+//! The search backtracks only until a few items remain. Their endings depend on nothing but which
+//! items they are, so each set's endings are rendered once. A line is then two fixed-size copies:
+//! the head and one ending.
+
+use super::order::sorted;
+use crate::io::Output;
+
+/// The most endings rendered for one set: those of five distinct items.
+const MOST_ENDINGS: f64 = 120.5;
+/// The cache starts afresh when it holds this many bytes.
+const CACHE_BYTES: usize = 2 << 20;
+/// A prime, so that the sets of up to 16 items rarely share a slot.
+const SLOTS: u64 = 16381;
+
+/// Writes every permutation in order, one a line. `text` renders an item, and `separator` stands
+/// between items. No items give one empty line.
+///
+/// # Constraints
+/// At most 64 items.
+///
+/// # Complexity
+/// O(bytes written), in under 4 MiB.
+///
+/// ```
+/// let mut written = Vec::new();
+/// contest_kit::io::run_on(&b""[..], &mut written, |_, output| {
+///     contest_kit::permutations::write_all(output, [10, 9, 9], ", ", |item| item.to_string());
+/// })
+/// .unwrap();
+/// assert_eq!(written, b"9, 9, 10\n9, 10, 9\n10, 9, 9\n");
+/// ```
+pub fn write_all<T: Ord>(
+    output: &mut Output,
+    items: impl IntoIterator<Item = T>,
+    separator: &str,
+    text: impl Fn(&T) -> String,
+) {
+    let items = sorted(items);
+    assert!(items.len() <= 64, "more than 64 items to permute");
+    let mut symbols = Symbols { texts: Vec::new(), copies: Vec::new(), separator: separator.len() };
+    for item in &items {
+        let equal = (0..items.len()).filter(|&other| items[other] == *item);
+        symbols.copies.push(equal.fold(0, |set, other| set | 1 << other));
+        symbols.texts.push((text(item) + separator).into_bytes());
+    }
+    symbols.write(output);
+}
+
+/// The sorted items. A set of them is a mask of their positions.
+struct Symbols {
+    /// Each item's text, with the separator after it.
+    texts: Vec<Vec<u8>>,
+    /// The set of the items equal to each item.
+    copies: Vec<u64>,
+    separator: usize,
+}
+
+impl Symbols {
+    fn write(&self, output: &mut Output) {
+        let all = self.copies.iter().fold(0, |all, set| all | set);
+        let line = self.texts.iter().map(Vec::len).sum::<usize>() + 1;
+        let line = line - if all == 0 { 0 } else { self.separator };
+        let lines = (0..self.texts.len()).fold(1.0, |lines, item| {
+            lines * (item + 1) as f64 / (self.copies[item] >> item).count_ones() as f64
+        });
+        if line <= 3 * self.texts.len() {
+            Writer::<16>::new(self, line).backtrack(output, all, 0, lines);
+        } else {
+            Writer::<32>::new(self, line).backtrack(output, all, 0, lines);
+        }
+    }
+
+    /// Calls `choose` with each distinct item of `set`, in order.
+    fn each_distinct(&self, mut set: u64, mut choose: impl FnMut(usize)) {
+        while set != 0 {
+            let item = set.trailing_zeros() as usize;
+            set &= !self.copies[item];
+            choose(item);
+        }
+    }
+}
+
+/// Keeps each ending in `WIDTH` bytes.
+struct Writer<'a, const WIDTH: usize> {
+    symbols: &'a Symbols,
+    /// Every line has this length.
+    length: usize,
+    /// The line being built, and room to copy past its end.
+    line: Vec<u8>,
+    endings: Vec<[u8; WIDTH]>,
+    /// A set, and the range of `endings` that it has.
+    slots: Vec<(u64, usize, usize)>,
+}
+
+impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
+    fn new(symbols: &'a Symbols, length: usize) -> Self {
+        let line = vec![0; length + symbols.separator + 64];
+        let slots = vec![(0, 0, 0); SLOTS.min(1 << symbols.texts.len().min(16)) as usize];
+        Writer { symbols, length, line, endings: Vec::new(), slots }
+    }
+
+    /// Writes the `lines` lines that go on from `line[..head]` with the items in `left`.
+    fn backtrack(&mut self, output: &mut Output, left: u64, head: usize, lines: f64) {
+        if left == 0 || (lines < MOST_ENDINGS && self.length - head <= WIDTH) {
+            return self.write_lines(output, left, head.min(self.length - 1));
+        }
+        let (symbols, share) = (self.symbols, lines / left.count_ones() as f64);
+        symbols.each_distinct(left, |item| {
+            let copies = (left & symbols.copies[item]).count_ones() as f64;
+            let head = self.place(item, head);
+            self.backtrack(output, left ^ 1 << item, head, share * copies);
+        });
+    }
+
+    fn place(&mut self, item: usize, at: usize) -> usize {
+        let text = &self.symbols.texts[item];
+        self.line[at..at + text.len()].copy_from_slice(text);
+        at + text.len()
+    }
+
+    /// Appends the endings that start at `head`, with `line[..at]` filled and `left` to go.
+    fn render(&mut self, left: u64, head: usize, at: usize) {
+        if left == 0 {
+            let mut ending = [0; WIDTH];
+            ending.copy_from_slice(&self.line[head..head + WIDTH]);
+            ending[self.length - 1 - head] = b'\n';
+            self.endings.push(ending);
+        }
+        let symbols = self.symbols;
+        symbols.each_distinct(left, |item| {
+            let at = self.place(item, at);
+            self.render(left ^ 1 << item, head, at);
+        });
+    }
+
+    fn write_lines(&mut self, output: &mut Output, left: u64, head: usize) {
+        let slot = (left % SLOTS) as usize;
+        if self.slots[slot].0 != left || self.slots[slot].2 == 0 {
+            if self.endings.len() * WIDTH > CACHE_BYTES {
+                self.endings.clear();
+                self.slots.fill((0, 0, 0));
+            }
+            let start = self.endings.len();
+            self.render(left, head, head);
+            self.slots[slot] = (left, start, self.endings.len());
+        }
+        let endings = &self.endings[self.slots[slot].1..self.slots[slot].2];
+        let size = endings.len() * self.length;
+        let room = output.room(size + 64);
+        match head {
+            0..=16 => copy_lines(room, &fixed::<16>(&self.line), head, endings, self.length),
+            17..=32 => copy_lines(room, &fixed::<32>(&self.line), head, endings, self.length),
+            33..=64 => copy_lines(room, &fixed::<64>(&self.line), head, endings, self.length),
+            _ => copy_lines(room, &self.line[..head], head, endings, self.length),
+        }
+        output.advance(size);
+    }
+}
+
+fn fixed<const SIZE: usize>(bytes: &[u8]) -> [u8; SIZE] {
+    let mut copy = [0; SIZE];
+    copy.copy_from_slice(&bytes[..SIZE]);
+    copy
+}
+
+/// Each copy may run past its place, and the next one writes over the excess.
+#[inline(always)]
+fn copy_lines<const WIDTH: usize>(
+    mut room: &mut [u8],
+    padded_head: &[u8],
+    head: usize,
+    endings: &[[u8; WIDTH]],
+    length: usize,
+) {
+    let reach = padded_head.len().max(head + WIDTH).max(length);
+    for ending in endings {
+        assert!(reach <= room.len());
+        room[..padded_head.len()].copy_from_slice(padded_head);
+        room[head..head + WIDTH].copy_from_slice(ending);
+        room = &mut room[length..];
+    }
+}

@@ -1,0 +1,15 @@
+//! AcWing 843: draw every way to place n queens that do not attack each other.
+//!
+//! Input: n, from 0 to 16. Output: the boards in order, with an empty line after each.
+//! Backtracks on batches of boards with bit masks, and mirrors the first half for the second.
+
+use contest_kit::{io, queens::Board};
+
+fn main() {
+    io::run(|input, output| {
+        for solution in Board::new(input.read_in(0..=16)).solutions() {
+            solution.draw(output);
+            output.newline();
+        }
+    });
+}
