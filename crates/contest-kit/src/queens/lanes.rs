@@ -1,8 +1,6 @@
 //! The operations that the search does on several boards at once: on eight with AVX2, and on one
 //! anywhere else. All of the library's `unsafe` is here.
 
-#![deny(unsafe_op_in_unsafe_fn)]
-
 /// The most lanes that any implementation has.
 pub const MOST_LANES: usize = 8;
 

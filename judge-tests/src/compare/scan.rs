@@ -1,0 +1,87 @@
+//! Finding the first difference between two streams, in constant memory.
+//!
+//! Every tolerance passes over equal bytes at full speed, and looks closer only where they differ.
+
+use super::Tolerance;
+use super::window::{Window, is_blank};
+use std::io::{self, Read};
+
+/// The offsets, in the answer and in the output, of the first difference that is not tolerated.
+pub fn first_difference(
+    answer: &mut dyn Read,
+    output: &mut dyn Read,
+    tolerance: Tolerance,
+) -> io::Result<Option<[u64; 2]>> {
+    let (mut answer, mut output) = (Window::new(answer)?, Window::new(output)?);
+    loop {
+        let equal = common_prefix(answer.ahead(), output.view());
+        if let Tolerance::Float(_) = tolerance
+            && let Some(at) = output.find_nan(equal)
+        {
+            // NaN is wrong even where the answer has it too.
+            return Ok(Some([answer.offset() + at, output.offset() + at]));
+        }
+        answer.advance(equal)?;
+        output.advance(equal)?;
+        match (answer.next(), output.next()) {
+            (None, None) => return Ok(None),
+            (a, b) if a == b => continue,
+            _ => {}
+        }
+        let offsets = [answer.offset(), output.offset()];
+        let (answer, output) = (&mut answer, &mut output);
+        let is_tolerated = match tolerance {
+            Tolerance::Exact => false,
+            Tolerance::Lines => pass_line_ends(answer, output)?,
+            Tolerance::Tokens => pass_gaps(answer, output)?,
+            Tolerance::Float(error) => {
+                pass_gaps(answer, output)? || pass_numbers(answer, output, error)?
+            }
+        };
+        if !is_tolerated {
+            return Ok(Some(offsets));
+        }
+    }
+}
+
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let mut length = 0;
+    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        match u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b) {
+            0 => length += 8,
+            differing => return length + differing.trailing_zeros() as usize / 8,
+        }
+    }
+    length + a[length..].iter().zip(&b[length..]).take_while(|(a, b)| a == b).count()
+}
+
+fn pass_line_ends(answer: &mut Window, output: &mut Window) -> io::Result<bool> {
+    let is_space = |byte| is_blank(byte) && byte != b'\n';
+    answer.skip(is_space)?;
+    output.skip(is_space)?;
+    if answer.next().is_none() || output.next().is_none() {
+        answer.skip(is_blank)?;
+        output.skip(is_blank)?;
+    }
+    Ok(answer.next() == output.next() && matches!(answer.next(), None | Some(b'\n')))
+}
+
+fn pass_gaps(answer: &mut Window, output: &mut Window) -> io::Result<bool> {
+    let is_gap = answer.is_between_words() && output.is_between_words();
+    Ok(is_gap && answer.skip(is_blank)? | output.skip(is_blank)?)
+}
+
+fn pass_numbers(answer: &mut Window, output: &mut Window, error: f64) -> io::Result<bool> {
+    let (Some((right, ahead)), Some(found)) = (answer.number(0), output.number(0)) else {
+        return Ok(false);
+    };
+    // At the end of a stream, the number in view may be one that has been matched already.
+    if answer.is_between_words() && output.is_between_words() && (ahead == 0 || found.1 == 0) {
+        return Ok(false);
+    }
+    answer.advance(ahead)?;
+    output.advance(found.1)?;
+    // The slack keeps a difference of exactly `error` in decimal from failing on rounding.
+    let allowed = (error + 4.0 * f64::EPSILON) * right.abs().max(1.0);
+    Ok(right.is_finite() && (right - found.0).abs() <= allowed)
+}

@@ -1,0 +1,104 @@
+//! A position in a stream, with a little of it in view on both sides.
+
+use std::io::{self, Read};
+
+/// A longer word is compared as text.
+const LONGEST_NUMBER: usize = 512;
+/// How much stays in the buffer on both sides of the position.
+const MARGIN: usize = 2 * LONGEST_NUMBER;
+
+pub struct Window<'a> {
+    reader: Option<&'a mut dyn Read>,
+    buffer: Vec<u8>,
+    at: usize,
+    end: usize,
+    dropped: u64,
+}
+
+impl<'a> Window<'a> {
+    pub fn new(reader: &'a mut dyn Read) -> io::Result<Self> {
+        let buffer = vec![0; 1 << 16];
+        let mut window = Window { reader: Some(reader), buffer, at: 0, end: 0, dropped: 0 };
+        window.fill().map(|()| window)
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.dropped + self.at as u64
+    }
+
+    /// Empty only at the end of the stream.
+    pub fn ahead(&self) -> &[u8] {
+        &self.buffer[self.at..self.end]
+    }
+
+    /// The part of `ahead` in which no number is cut short by the end of the buffer.
+    pub fn view(&self) -> &[u8] {
+        &self.buffer[self.at..self.end - self.reader.as_ref().map_or(0, |_| LONGEST_NUMBER)]
+    }
+
+    pub fn next(&self) -> Option<u8> {
+        self.ahead().first().copied()
+    }
+
+    #[inline]
+    pub fn advance(&mut self, size: usize) -> io::Result<()> {
+        self.at += size;
+        if self.end - self.at < MARGIN && self.reader.is_some() { self.fill() } else { Ok(()) }
+    }
+
+    /// Passes the bytes for which `test` holds, and tells whether there were any.
+    #[inline]
+    pub fn skip(&mut self, test: impl Fn(u8) -> bool) -> io::Result<bool> {
+        let before = self.offset();
+        while self.next().is_some_and(&test) {
+            self.advance(1)?;
+        }
+        Ok(self.offset() > before)
+    }
+
+    /// Whether the position is outside any word or at the edge of one.
+    pub fn is_between_words(&self) -> bool {
+        self.next().is_none_or(is_blank) || self.at == 0 || is_blank(self.buffer[self.at - 1])
+    }
+
+    /// The number around the byte at `offset` in `view`, and how many of its bytes are from there on.
+    pub fn number(&self, offset: usize) -> Option<(f64, usize)> {
+        let (before, after) = self.buffer[..self.end].split_at(self.at + offset);
+        let in_word = |byte: &&u8| !is_blank(**byte);
+        let behind = before.iter().rev().take(LONGEST_NUMBER).take_while(in_word).count();
+        let ahead = after.iter().take(LONGEST_NUMBER).take_while(in_word).count();
+        let word = &self.buffer[before.len() - behind..before.len() + ahead];
+        let word = str::from_utf8(word).ok().filter(|word| word.len() < LONGEST_NUMBER)?;
+        Some((word.parse().ok()?, ahead))
+    }
+
+    /// The offset of a NaN that starts in the first `length` bytes of `view`.
+    pub fn find_nan(&self, length: usize) -> Option<u64> {
+        let is_nan = |&at: &usize| {
+            self.ahead().get(at..at + 3).is_some_and(|word| word.eq_ignore_ascii_case(b"nan"))
+                && self.number(at).is_some()
+        };
+        memchr::memchr2_iter(b'n', b'N', &self.ahead()[..length]).find(is_nan).map(|at| at as u64)
+    }
+
+    #[cold]
+    fn fill(&mut self) -> io::Result<()> {
+        let passed = self.at.saturating_sub(MARGIN);
+        self.buffer.copy_within(passed..self.end, 0);
+        self.dropped += passed as u64;
+        self.at -= passed;
+        self.end -= passed;
+        while self.end - self.at < MARGIN {
+            let Some(reader) = &mut self.reader else { break };
+            match reader.read(&mut self.buffer[self.end..])? {
+                0 => self.reader = None,
+                size => self.end += size,
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}

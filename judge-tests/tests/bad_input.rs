@@ -1,0 +1,137 @@
+//! How the shipped problems treat untidy input, bad input and unusual streams.
+
+#[path = "support/sandbox.rs"]
+mod sandbox;
+
+use assert_cmd::assert::{Assert, OutputAssertExt};
+use judge_tests::{Answer, Expected, Judge, Tolerance};
+use libtest_mimic::{Arguments, Trial};
+use predicates::prelude::*;
+use sandbox::{eventually, real_workspace};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+fn feed(program: &Path, input: impl Into<Vec<u8>>) -> Assert {
+    assert_cmd::Command::new(program).write_stdin(input).timeout(Duration::from_secs(60)).assert()
+}
+
+fn assert_refused(assert: Assert, cause: &str) {
+    let is_short = predicate::function(|text: &str| text.lines().count() == 1 && text.len() < 200);
+    assert.code(1).stdout("").stderr(is_short.and(predicate::str::contains(cause)));
+}
+
+fn untidy_input(name: &str, program: &Path) {
+    let answer = Answer::Text(real_workspace().cases().join(name).join("4.out"));
+    for input in ["4", "4\r\n", "\u{feff}4\n", " \t4\t \n", "\n\r\n4\n\n", "+4", "04", "4 junk\0"] {
+        let expected = Expected { answer: answer.clone(), tolerance: Tolerance::Exact };
+        feed(program, input).success().stdout(expected).stderr("");
+    }
+}
+
+fn bad_numbers(_: &str, program: &Path) {
+    for (input, found) in [
+        (&b""[..], "the end of input"),
+        (b"abc", "\"abc\""),
+        (b"3.5", "\"3.5\""),
+        (b"-1", "\"-1\""),
+        (b"17", "\"17\""),
+        (b"123456789012345678901234567890", "\"123456789012345678901234\"..."),
+        ("４".as_bytes(), r#""\xef\xbc\x94""#),
+        (b"4\0\n\0", r#""4\x00""#),
+        (b"\x7fELF\x02\x1b[", r#""\x7fELF\x02\x1b[""#),
+    ] {
+        assert_refused(feed(program, input), &format!("to 16, found {found}\n"));
+    }
+    assert_refused(feed(program, *b"\xff\xfe4\0\r\0\n\0"), "expected UTF-8, found UTF-16");
+}
+
+/// Stdin stays open, as at a terminal, and stdout closes early, as with `head -1`.
+fn open_input_and_closed_output(_: &str, program: &Path) {
+    let mut command = Command::new(program);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.as_ref().unwrap().write_all(b"16\n").unwrap();
+    let stdout = BufReader::new(child.stdout.take().unwrap());
+    let reader = std::thread::spawn(|| stdout.lines().next().unwrap().unwrap());
+    eventually("the program ends", || child.try_wait().unwrap().is_some());
+    let first = reader.join().unwrap();
+    assert!(["1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 ", "Q..............."].contains(&&*first));
+    child.wait_with_output().unwrap().assert().success().stderr("");
+}
+
+#[cfg(target_os = "linux")]
+fn devices(name: &str, program: &Path) {
+    use std::fs::File;
+    let zeros = Command::new(program).stdin(File::open("/dev/zero").unwrap()).assert();
+    assert_refused(zeros, r#"found "\x00\x00"#);
+    for case in ["4.in", "9.in"] {
+        let input = File::open(real_workspace().cases().join(name).join(case)).unwrap();
+        let full =
+            Command::new(program).stdin(input).stdout(File::create("/dev/full").unwrap()).assert();
+        assert_refused(full, "cannot write output");
+    }
+}
+
+/// Runs `examples/brute.rs` on the cases for n up to 9.
+fn brute_force(name: &str, _: &Path) {
+    let workspace = real_workspace();
+    let problem = workspace.problem(name).unwrap();
+    let brute = workspace.build_example(&problem, "brute").unwrap();
+    let mut judge = Judge::new(&workspace, &problem).unwrap();
+    judge.time_limit = problem.settings.hang_limit();
+    for (_, case) in problem.cases().unwrap().drain(..10) {
+        judge.judge(Command::new(&brute), &case.unwrap()).unwrap().into_result().unwrap();
+    }
+}
+
+const REFUSALS: &[(&str, &str, &str)] = &[
+    ("aoj-itp2-5-d", "0", "from 1 to 16, found \"0\""),
+    ("luogu-p1706", "17", "from 1 to 16, found \"17\""),
+    ("luogu-p1219", "17", "from 1 to 16, found \"17\""),
+    ("cses-1622", "", "found the end of input"),
+    ("cses-1622", "aBc", "letters from a to z, found \"aBc\""),
+    ("cses-1622", "aaaaaaaaaaaaaaaaa", "expected 1 to 16 letters"),
+    ("luogu-p1562", "2\n**\n*\n", "2 characters in row 2, found \"*\""),
+    ("luogu-p1562", "2\n***\n**\n", "2 characters in row 1, found \"***\""),
+    ("luogu-p1562", "2\n**\n", "row 2, found the end of input"),
+    ("luogu-p1562", "2\n**\n*Q\n", "only characters from \"*.\" in row 2, found \"*Q\""),
+    ("cses-1624", "........\n.......\n", "8 characters in row 2"),
+    ("cses-1624", "....#...\n", "only characters from \".*\" in row 1"),
+    ("aoj-alds1-13-a", "9", "from 0 to 8, found \"9\""),
+    ("aoj-alds1-13-a", "1\n0 8", "from 0 to 7, found \"8\""),
+    ("aoj-alds1-13-a", "2\n0 0", "found the end of input"),
+    ("aoj-alds1-13-a", "2\n0 0\n3 3", "the queens at 0 0 and 3 3 attack each other"),
+    ("aoj-alds1-13-a", "2\n0 0\n0 5", "attack each other"),
+    ("aoj-alds1-13-a", "2\n0 0\n1 2", "no solution"),
+];
+
+fn refusals(name: &str, program: &Path) {
+    for (_, input, cause) in REFUSALS.iter().filter(|row| row.0 == name) {
+        assert_refused(feed(program, *input), cause);
+    }
+}
+
+fn main() {
+    let mut trials = Vec::new();
+    let mut add = |name: &'static str, title: &str, test: fn(&str, &Path)| {
+        trials.push(Trial::test(format!("{name}::{title}"), move || {
+            let workspace = real_workspace();
+            test(name, &workspace.build(&workspace.problem(name)?)?);
+            Ok(())
+        }));
+    };
+    for name in ["permutations", "n-queens"] {
+        add(name, "untidy_input", untidy_input);
+        add(name, "bad_numbers", bad_numbers);
+        add(name, "open_input_and_closed_output", open_input_and_closed_output);
+        #[cfg(target_os = "linux")]
+        add(name, "devices", devices);
+        add(name, "brute_force", brute_force);
+    }
+    for rows in REFUSALS.chunk_by(|a, b| a.0 == b.0) {
+        add(rows[0].0, "refusals", refusals);
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}

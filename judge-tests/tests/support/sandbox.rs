@@ -1,0 +1,103 @@
+//! A throwaway workspace for a test to fill with problems.
+
+#![allow(dead_code, reason = "each test program uses a part")]
+
+use judge_tests::Workspace;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub struct Sandbox {
+    pub workspace: Workspace,
+    _folder: tempfile::TempDir,
+}
+
+/// The workspace under test.
+pub fn real_workspace() -> Workspace {
+    let found = Workspace::find(&std::env::current_dir().unwrap()).unwrap();
+    Workspace::find(&found.root).unwrap()
+}
+
+impl Sandbox {
+    /// Has the real workspace's manifest, library and templates, and no problems.
+    pub fn new() -> Sandbox {
+        let folder = tempfile::Builder::new().prefix("沙 box").tempdir().unwrap();
+        for path in ["crates", "judge-tests"] {
+            fs::create_dir(folder.path().join(path)).unwrap();
+        }
+        let sandbox =
+            Sandbox { workspace: Workspace::find(folder.path()).unwrap(), _folder: folder };
+        let real = real_workspace().root;
+        let manifest = judge_tests::text::read(&real.join("Cargo.toml")).unwrap();
+        let mut manifest: toml_edit::DocumentMut = manifest.parse().unwrap();
+        manifest["workspace"]["members"] =
+            toml_edit::value(toml_edit::Array::from_iter(["crates/*"]));
+        manifest["profile"].as_table_mut().unwrap().remove("dev");
+        sandbox.write("Cargo.toml", manifest.to_string());
+        for path in ["Cargo.lock", "crates/contest-kit", "scripts/templates"] {
+            sandbox.copy(&real, Path::new(path));
+        }
+        sandbox
+    }
+
+    fn copy(&self, real: &Path, path: &Path) {
+        match real.join(path).read_dir() {
+            Ok(entries) => {
+                entries.for_each(|x| self.copy(real, &path.join(x.unwrap().file_name())))
+            }
+            Err(_) => self.write(path, fs::read(real.join(path)).unwrap()),
+        }
+    }
+
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.workspace.root.join(path)
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    /// Adds a crate. `manifest` goes on from `[package]` and its name.
+    pub fn package(&self, name: &str, manifest: &str, files: &[(&str, &str)]) {
+        self.write(
+            format!("crates/{name}/Cargo.toml"),
+            format!("[package]\nname = '{name}'\n{manifest}"),
+        );
+        for (path, content) in files {
+            self.write(format!("crates/{name}/{path}"), content);
+        }
+    }
+
+    /// Adds a problem that needs only std.
+    pub fn problem(&self, name: &str, settings: &str, source: &str) {
+        let manifest = format!("edition = '2021'\n[package.metadata.judge]\n{settings}");
+        self.package(name, &manifest, &[("src/main.rs", source)]);
+    }
+
+    pub fn case(&self, problem: &str, name: &str, input: &str, output: &str) {
+        self.write(format!("judge-tests/cases/{problem}/{name}.in"), input);
+        self.write(format!("judge-tests/cases/{problem}/{name}.out"), output);
+    }
+}
+
+pub const MISBEHAVE: &str = include_str!("misbehave.rs");
+
+/// Fails unless `test` comes to hold. The limit is only a guard against a hang.
+pub fn eventually(what: &str, mut test: impl FnMut() -> bool) {
+    let began = std::time::Instant::now();
+    while !test() {
+        assert!(began.elapsed().as_secs() < 60, "never happened: {what}");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+/// Fails unless the grandchild that `MISBEHAVE` started on this lock file is gone.
+pub fn assert_grandchild_dies(lock: &Path) {
+    let lock = fs::File::open(lock).unwrap();
+    eventually("the grandchild dies", || lock.try_lock().is_ok());
+}
