@@ -4,11 +4,9 @@
 
 mod input;
 mod output;
-mod read;
 
-pub use self::input::Input;
+pub use self::input::{read::Readable, Input};
 pub use self::output::{Output, Printable};
-pub use self::read::Readable;
 
 use std::io::{self, Read, Write};
 use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
@@ -47,8 +45,8 @@ pub fn run_on(
     mut writer: impl Write,
     solve: impl FnOnce(&mut Input, &mut Output),
 ) -> Result<(), String> {
-    let (mut input, mut output) = (Input::new(&mut reader), Output::new(&mut writer));
-    let solved = catch_unwind(AssertUnwindSafe(|| solve(&mut input, &mut output)));
+    let output = &mut Output::new(&mut writer);
+    let solved = catch_unwind(AssertUnwindSafe(|| solve(&mut Input::new(&mut reader), output)));
     let flushed = catch_unwind(AssertUnwindSafe(|| output.flush()));
     match solved.and(flushed).map_err(|cause| cause.downcast()) {
         Ok(()) => Ok(()),

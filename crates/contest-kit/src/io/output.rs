@@ -1,7 +1,6 @@
 //! A buffer that reaches its stream in blocks of exactly 64 KiB.
 
-use std::fmt;
-use std::io::{ErrorKind, Write};
+use std::{fmt, io::ErrorKind, io::Write};
 
 /// What a Linux pipe holds. Writes a little over it take much longer.
 const BLOCK: usize = 1 << 16;
@@ -24,12 +23,13 @@ const BLOCK: usize = 1 << 16;
 pub struct Output<'a> {
     writer: &'a mut dyn Write,
     buffer: Vec<u8>,
-    length: usize,
+    /// How much of `buffer` is in use.
+    pub(crate) length: usize,
 }
 
 impl<'a> Output<'a> {
     pub(super) fn new(writer: &'a mut dyn Write) -> Self {
-        Output { writer, buffer: Vec::with_capacity(BLOCK + BLOCK / 2), length: 0 }
+        Output { writer, buffer: Vec::new(), length: 0 }
     }
 
     /// Writes an integer, a character, a string, or bytes such as a word or a row of a grid.
@@ -64,11 +64,8 @@ impl<'a> Output<'a> {
         values: impl IntoIterator<Item = T>,
         separator: &str,
     ) -> &mut Self {
-        for (index, value) in values.into_iter().enumerate() {
-            if index > 0 {
-                self.put(separator);
-            }
-            self.put(value);
+        for (index, value) in (0u64..).zip(values) {
+            self.put(if index > 0 { separator } else { "" }).put(value);
         }
         self
     }
@@ -86,18 +83,18 @@ impl<'a> Output<'a> {
     #[inline(always)]
     fn bytes(&mut self, bytes: &[u8]) {
         let room = self.room(bytes.len());
-        if (4..=20).contains(&bytes.len()) {
+        if let 4..=16 = bytes.len() {
             // Overlapping copies spare `memcpy` its guesses at the length.
-            for at in [0, 4, 8, 12, 16].map(|at| at.min(bytes.len() - 4)) {
+            for at in [0, 4, 8, 12].map(|at| at.min(bytes.len() - 4)) {
                 room[at..at + 4].copy_from_slice(&bytes[at..at + 4]);
             }
         } else {
             room.copy_from_slice(bytes);
         }
-        self.advance(bytes.len());
+        self.length += bytes.len();
     }
 
-    /// The next `size` bytes of the buffer, to be filled and then kept with `advance`.
+    /// The next `size` bytes of the buffer, to be filled and then added to `length`.
     #[inline]
     pub(crate) fn room(&mut self, size: usize) -> &mut [u8] {
         if self.length + size > self.buffer.len() {
@@ -106,20 +103,11 @@ impl<'a> Output<'a> {
         &mut self.buffer[self.length..self.length + size]
     }
 
-    #[inline]
-    pub(crate) fn advance(&mut self, size: usize) {
-        self.length += size;
-    }
-
     #[cold]
     fn make_room(&mut self, size: usize) {
-        if self.length >= BLOCK {
-            self.send(self.length / BLOCK * BLOCK);
-        }
+        self.send(self.length / BLOCK * BLOCK);
         // Growing by a page at a time spares a short output the cost of touching the rest.
-        if self.length + size > self.buffer.len() {
-            self.buffer.resize(self.length + size + 4096, 0);
-        }
+        self.buffer.resize(self.buffer.len().max(self.length + size + 4096), 0);
     }
 
     fn send(&mut self, size: usize) {

@@ -155,7 +155,7 @@ impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
             33..=64 => copy_lines(room, &fixed::<64>(&self.line), head, endings, self.length),
             _ => copy_lines(room, &self.line[..head], head, endings, self.length),
         }
-        output.advance(size);
+        output.length += size;
     }
 }
 

@@ -31,6 +31,6 @@ impl Solution {
             line[..MAX_SIZE].copy_from_slice(&ROWS[15 - column..][..MAX_SIZE]);
             line[size] = b'\n';
         }
-        output.advance(size * (size + 1));
+        output.length += size * (size + 1);
     }
 }

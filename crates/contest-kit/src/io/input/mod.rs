@@ -3,16 +3,18 @@
 //! Blanks are marked 64 bytes at a time, in a bit mask. Finding the end of
 //! a word then waits for nothing but the mask, so the processor parses several numbers at once.
 
+pub mod read;
+
 use super::fail;
 use std::convert::{TryFrom, TryInto};
 use std::io::{ErrorKind, Read};
 
 /// The most bytes in a word or a line.
-pub const TEXT_LIMIT: usize = 64 << 20;
+const TEXT_LIMIT: usize = 64 << 20;
 
 /// Multiplying a byte by this repeats it eight times.
 const EACH: u64 = u64::MAX / 255;
-const ZEROS: u64 = EACH * b'0' as u64;
+const ZEROS: u64 = EACH * 0x30;
 
 /// A solution's input. Values are separated by any whitespace, and a leading BOM is skipped.
 ///
@@ -57,19 +59,14 @@ impl<'a> Input<'a> {
 
     /// The piece last taken.
     #[inline]
-    pub(super) fn taken(&self) -> &[u8] {
+    fn taken(&self) -> &[u8] {
         &self.buffer[self.start..self.stop]
-    }
-
-    /// Whether the piece last taken was followed by more of its line.
-    pub(super) fn is_mid_line(&self) -> bool {
-        self.stop > 0 && self.buffer[self.stop] != b'\n'
     }
 
     /// Takes a word or a line, and passes the byte that ends it. False if there is none, or if it
     /// is longer than `limit`.
     #[inline(always)]
-    pub(super) fn take(&mut self, line: bool, limit: usize) -> bool {
+    fn take(&mut self, line: bool, limit: usize) -> bool {
         loop {
             while self.marks == 0 {
                 if !self.mark(limit) {
@@ -89,10 +86,10 @@ impl<'a> Input<'a> {
 
     /// The word last taken, if it is an `i64` of up to 19 digits, with no sign but a minus.
     #[inline(always)]
-    pub(super) fn integer<T: TryFrom<i64>>(&self) -> Option<T> {
+    fn integer<T: TryFrom<i64>>(&self) -> Option<T> {
         let (length, first) = (self.stop - self.start, eight(&self.buffer, self.start));
         let negative = first as u8 == b'-';
-        if !(1..20).contains(&(length - negative as usize)) {
+        if !matches!(length - negative as usize, 1..=19) {
             return None;
         }
         // A minus sign becomes a leading zero, and the shift makes more.
@@ -110,14 +107,10 @@ impl<'a> Input<'a> {
     pub fn at_end(&mut self) -> bool {
         loop {
             let at = self.blank_until.max(self.next);
-            if at == self.end {
-                if !self.fill() {
-                    return true;
-                }
-            } else if at < self.next + TEXT_LIMIT && is_blank(self.buffer[at]) {
-                self.blank_until = at + 1;
-            } else {
-                return false;
+            match self.buffer[..self.end].get(at).copied() {
+                Some(byte) if is_blank(byte) && at < 2 * TEXT_LIMIT => self.blank_until = at + 1,
+                None if self.fill() => {}
+                byte => return byte.is_none(),
             }
         }
     }
@@ -128,13 +121,11 @@ impl<'a> Input<'a> {
             (self.start, self.stop) = (self.next, self.marked);
             return false;
         }
-        let mut blanks = [0; 64];
-        for (blank, &byte) in blanks.iter_mut().zip(&self.buffer[self.marked..][..64]) {
-            *blank = is_blank(byte) as u8;
-        }
+        let block = &self.buffer[self.marked..][..64];
+        let blanks: [u8; 64] = std::array::from_fn(|at| is_blank(block[at]) as u8);
         // The product gathers a bit from each byte into the top one.
         let gather = |at| eight(&blanks, at).wrapping_mul(0x0102040810204080) >> 56 << at;
-        let marks = (0..8).fold(0, |marks, at| marks | gather(8 * at));
+        let marks: u64 = (0..8).map(|at| gather(8 * at)).sum();
         self.base = self.marked;
         self.marked = self.end.min(self.base + 64);
         self.marks = marks & u64::MAX >> (self.base + 64 - self.marked);
@@ -147,12 +138,10 @@ impl<'a> Input<'a> {
         if self.end + 64 >= self.buffer.len() {
             let Input { buffer, start, stop, next, end, base, marked, blank_until, .. } = self;
             let passed = buffer.drain(..*start.min(base)).len();
-            for index in [start, stop, next, base, marked, blank_until] {
+            for index in [start, stop, next, end, base, marked, blank_until] {
                 *index = index.saturating_sub(passed);
             }
-            let room = if *end == 0 { 1 << 10 } else { 1 << 16 };
-            *end -= passed;
-            buffer.resize(*end + room + 64, 0);
+            buffer.resize(buffer.len() + (1 << 16), 0);
         }
         let (end, room) = (self.end, self.buffer.len() - 64);
         while let Some(reader) = &mut self.reader {
@@ -181,9 +170,8 @@ impl<'a> Input<'a> {
     }
 }
 
-#[inline]
 fn is_blank(byte: u8) -> bool {
-    (byte == b' ') | (byte.wrapping_sub(9) < 5)
+    matches!(byte, b' ' | 9..=13)
 }
 
 #[inline]

@@ -1,6 +1,6 @@
 //! Typed reads, and the message for input that is not what a read expects.
 
-use super::input::{Input, TEXT_LIMIT};
+use super::{fail, Input, TEXT_LIMIT};
 use std::{fmt::Display, ops::RangeInclusive, str};
 
 impl Input<'_> {
@@ -20,9 +20,8 @@ impl Input<'_> {
 
     /// Reads `count` values.
     pub fn vec<T: Readable>(&mut self, count: usize) -> Vec<T> {
-        let mut values = Vec::with_capacity(count.min(1 << 20));
-        (0..count).for_each(|_| values.push(self.read()));
-        values
+        // The iterator's length is unknown, so a wild count allocates nothing.
+        (0..count).map_while(|_| Some(self.read())).collect()
     }
 
     /// Reads a word's bytes without copying them. For text to keep, use `read::<String>()`.
@@ -37,7 +36,7 @@ impl Input<'_> {
     /// Reads a line, which may be empty, without its line break. After a value, that is the rest
     /// of the value's line or, if nothing else is on it, the next line.
     pub fn line(&mut self) -> String {
-        let mid_line = self.is_mid_line();
+        let mid_line = self.stop > 0 && self.buffer[self.stop] != b'\n';
         match (self.take(true, TEXT_LIMIT), str::from_utf8(self.taken())) {
             (true, Ok(line)) if !mid_line => line.trim_end_matches('\r').into(),
             (true, Ok(rest)) if rest.trim().is_empty() => self.line(),
@@ -65,14 +64,13 @@ impl Input<'_> {
     }
 
     /// Ends the solution because the value just read is not what was `expected`.
-    #[cold]
     pub fn reject(&self, expected: &str) -> ! {
         let found = match self.taken() {
             [] => "the end of input".into(),
             text if text.len() > 24 => format!("\"{}\"...", text[..24].escape_ascii()),
             text => format!("\"{}\"", text.escape_ascii()),
         };
-        super::fail(format!("expected {expected}, found {found}"))
+        fail(format!("expected {expected}, found {found}"))
     }
 
     #[inline(always)]

@@ -1,0 +1,9 @@
+//! One module for each verb.
+
+pub mod bundle;
+pub mod import;
+pub mod listen;
+pub mod new;
+pub mod snippet;
+pub mod stress;
+pub mod test;

@@ -1,0 +1,112 @@
+//! `cargo judge import`
+
+use crate::sandbox::Sandbox;
+use assert_cmd::assert::OutputAssertExt;
+use predicates::prelude::*;
+use predicates::str::contains;
+use std::io::{Cursor, Write};
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.problem("a", "", "unfinished");
+    sandbox
+}
+
+fn zip(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(content.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_folder_adds_each_new_case_once_and_keeps_the_old() {
+    let sandbox = sandbox();
+    sandbox.case("a", "secret-1", "old\n", "mine\n");
+    for (path, content) in [
+        ("sample/1.in", "\u{feff}old\r\n"),
+        ("sample/1.ans", "theirs\n"),
+        ("secret/1.in", "new\r\n"),
+        ("secret/1.ans", "2\n"),
+        ("secret/2.in", "alone\n"),
+    ] {
+        sandbox.write(format!("kattis/data/{path}"), content);
+    }
+    let warnings =
+        contains("could not pair data").and(contains("2.in")).and(contains("another answer"));
+    sandbox
+        .judge(&["import", "a", "kattis"])
+        .success()
+        .stdout(contains("1 added, 1 already"))
+        .stderr(warnings);
+    let inside =
+        sandbox.command(&["import", "../../kattis"]).current_dir(sandbox.path("crates/a")).assert();
+    inside.success().stdout(contains("0 added, 2 already"));
+    assert_eq!(
+        sandbox.case_files("a"),
+        ["secret-1-2.in", "secret-1-2.out", "secret-1.in", "secret-1.out"]
+    );
+    assert_eq!(sandbox.read("judge-tests/cases/a/secret-1.out"), "mine\n");
+    assert_eq!(sandbox.read("judge-tests/cases/a/secret-1-2.in"), "new\n");
+}
+
+#[test]
+fn nothing_in_a_zip_lands_outside_the_case_folder() {
+    let sandbox = sandbox();
+    let names = [
+        "1.in",
+        "1.out",
+        "../x.in",
+        "../x.out",
+        "/y.in",
+        "/y.out",
+        "..\\z.IN",
+        "..\\z.OUT",
+        "nul.in",
+        "nul.out",
+        "__MACOSX/._1.in",
+    ];
+    sandbox.write("cases.zip", zip(&names.map(|name| (name, name))));
+    sandbox.judge(&["import", "a", "cases.zip"]).success().stderr("");
+    assert_eq!(
+        sandbox.case_files("a").join(" "),
+        "1.in 1.out nul_.in nul_.out x.in x.out y.in y.out z.in z.out"
+    );
+    assert_eq!(sandbox.workspace.cases().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_bad_or_huge_archive_adds_nothing() {
+    let sandbox = sandbox();
+    let claiming = |size: u32| {
+        let mut archive = zip(&[("1.in", "1"), ("1.out", "1"), ("2.in", "2"), ("2.out", "2222")]);
+        let last_entry = archive.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+        archive[last_entry + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        archive
+    };
+    for (archive, cause) in [
+        (claiming(2 << 30), "over 1 GiB"),
+        (claiming(1), "2.out"),
+        (zip(&[("input1.txt", "")]), "no .in file"),
+        (b"junk".to_vec(), "cannot import cases.zip"),
+    ] {
+        sandbox.write("cases.zip", archive);
+        sandbox.judge(&["import", "a", "cases.zip"]).failure().stderr(contains(cause));
+        assert_eq!(sandbox.case_files("a"), [""; 0]);
+    }
+}
+
+#[test]
+fn a_companion_file_adds_its_samples() {
+    let sandbox = sandbox();
+    sandbox.write(
+        "a.json",
+        "\u{feff}{\"name\": \"A\", \"tests\": [{\"input\": \"1\\n\", \"output\": \"2\\n\"}]}",
+    );
+    sandbox.judge(&["import", "a", "a.json"]).success();
+    assert_eq!(sandbox.read("judge-tests/cases/a/sample-1.out"), "2\n");
+    sandbox.write("a.json", r#"{"name": "A", "interactive": true, "tests": []}"#);
+    sandbox.judge(&["import", "a", "a.json"]).failure().stderr(contains("interactive"));
+}

@@ -1,0 +1,63 @@
+//! `cargo judge`, run as a user runs it, in throwaway workspaces.
+
+#[path = "../../../judge-tests/tests/support/sandbox.rs"]
+mod sandbox;
+
+mod bundle;
+mod faithful;
+mod import;
+mod listen;
+mod new;
+mod refusals;
+mod shipped;
+mod snippet;
+mod stress;
+mod test;
+
+use assert_cmd::assert::{Assert, OutputAssertExt};
+use sandbox::Sandbox;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_scripts");
+
+impl Sandbox {
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command
+            .args(arguments)
+            .current_dir(self.path(""))
+            .env("CARGO_TARGET_DIR", self.path("built"));
+        command
+    }
+
+    fn judge(&self, arguments: &[&str]) -> Assert {
+        self.command(arguments).assert()
+    }
+
+    fn case_files(&self, problem: &str) -> Vec<String> {
+        let files = self.workspace.cases().join(problem).read_dir().unwrap();
+        let mut names: Vec<_> =
+            files.map(|x| x.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+}
+
+fn stdout(assert: Assert) -> String {
+    String::from_utf8(assert.get_output().stdout.clone()).unwrap()
+}
+
+/// Compiles a file with bare rustc, which must not warn.
+fn compile(rustc: &mut Command, folder: &Path, source: &str) -> PathBuf {
+    let (file, program) = (folder.join("main.rs"), folder.join("main.exe"));
+    std::fs::write(&file, source).unwrap();
+    rustc.arg(file).arg("-o").arg(&program).assert().success().stderr("");
+    program
+}
+
+fn rustc(edition: &str) -> Command {
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition", edition]);
+    rustc
+}

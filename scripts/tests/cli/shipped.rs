@@ -1,0 +1,124 @@
+//! The bundles of this workspace's own problems, on their cases.
+
+use crate::sandbox::real_workspace;
+use crate::{PROGRAM, compile, rustc, stdout};
+use assert_cmd::assert::OutputAssertExt;
+use judge_tests::{Comparison, Judge, Problem, stack_flags};
+use std::path::Path;
+use std::process::Command;
+
+/// The problems that are promised to mean the same in every edition. Users' own are not.
+const SHIPPED: [&str; 9] = [
+    "aoj-alds1-13-a",
+    "aoj-itp2-5-d",
+    "cses-1622",
+    "cses-1624",
+    "luogu-p1219",
+    "luogu-p1562",
+    "luogu-p1706",
+    "n-queens",
+    "permutations",
+];
+
+/// The file, and its edition.
+fn bundle(name: &str) -> (String, String) {
+    let assert = Command::new(PROGRAM).args(["bundle", name, "--no-check"]).assert().success();
+    let summary = String::from_utf8_lossy(&assert.get_output().stderr).into_owned();
+    (stdout(assert), summary.trim().rsplit(' ').next().unwrap().into())
+}
+
+fn judge(problem: &Problem, program: impl Fn() -> Command) {
+    let mut judge = Judge::new(&real_workspace(), problem).unwrap();
+    judge.time_limit = problem.settings.hang_limit();
+    for (name, case) in problem.cases().unwrap() {
+        let result = judge.judge(program(), &case.unwrap()).unwrap().into_result();
+        result.unwrap_or_else(|error| panic!("{}::{name}: {error}", problem.name));
+    }
+}
+
+/// Judges every shipped bundle as built by `rustc`, and compares its message for bad input with
+/// the crate's.
+fn prove_shipped(rustc: impl Fn() -> Command, program: impl Fn(&Path) -> Command) {
+    let (workspace, folder) = (real_workspace(), tempfile::tempdir().unwrap());
+    for name in SHIPPED {
+        let problem = workspace.problem(name).unwrap();
+        let bundled = compile(rustc().arg("-O"), folder.path(), &bundle(name).0);
+        judge(&problem, || program(&bundled));
+        let refuse =
+            |command| assert_cmd::Command::from_std(command).write_stdin("{?}").assert().code(1);
+        let expected = refuse(Command::new(workspace.build(&problem).unwrap()));
+        refuse(program(&bundled)).stdout("").stderr(expected.get_output().stderr.clone());
+    }
+}
+
+#[test]
+fn every_bundle_passes_its_cases() {
+    let (workspace, folder) = (real_workspace(), tempfile::tempdir().unwrap());
+    for name in workspace.problem_names().unwrap() {
+        let (problem, (source, edition)) = (workspace.problem(&name).unwrap(), bundle(&name));
+        let mut rustc = rustc(&edition);
+        let program =
+            compile(rustc.args(["-O", "-Awarnings"]).args(stack_flags()), folder.path(), &source);
+        if problem.settings.comparison != Comparison::Unjudged {
+            judge(&problem, || Command::new(&program));
+        }
+    }
+}
+
+#[test]
+fn shipped_bundles_are_small_and_start_with_the_solution() {
+    for name in SHIPPED {
+        let main = real_workspace().crates().join(name).join("src/main.rs");
+        let source = bundle(name).0;
+        assert!(source.len() <= 36_000, "{name} has {} bytes", source.len());
+        assert!(source.starts_with(&judge_tests::text::read(&main).unwrap()));
+        assert!(source.contains("Permission is hereby granted") && !source.contains("///"));
+        assert!(source.contains("mod queens") != source.contains("mod permutations"));
+    }
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn on_every_edition() {
+    for edition in ["2015", "2018", "2021", "2024"] {
+        prove_shipped(|| rustc(edition), |path| Command::new(path));
+    }
+}
+
+fn old_rustc(arguments: &[&str]) -> Command {
+    let path = std::env::var_os("OLD_RUSTC").expect("OLD_RUSTC is the path of rustc 1.63");
+    Command::new(&path).arg("-V").assert().stdout(predicates::str::contains("rustc 1.63"));
+    let mut rustc = Command::new(path);
+    rustc.args(arguments);
+    rustc
+}
+
+#[test]
+#[ignore = "needs rustc 1.63; .ci/run runs it"]
+fn on_the_oldest_compiler() {
+    for edition in [&[][..], &["--edition=2018"], &["--edition=2021"]] {
+        prove_shipped(|| old_rustc(edition), |path| Command::new(path));
+    }
+}
+
+#[test]
+#[ignore = "needs MinGW and Wine; .ci/run runs it"]
+fn on_windows() {
+    let wine = |program: &Path| {
+        let mut wine = Command::new("wine");
+        wine.arg(program).env("WINEDEBUG", "-all");
+        wine
+    };
+    prove_shipped(|| old_rustc(&["--edition=2021", "--target=x86_64-pc-windows-gnu"]), wine);
+}
+
+#[test]
+#[ignore = "needs std for wasm32; .ci/run runs it"]
+fn off_x86() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in SHIPPED {
+        let mut rustc = old_rustc(&["-O", "--emit=obj", "--target=wasm32-unknown-unknown"]);
+        let object = compile(&mut rustc, folder.path(), &bundle(name).0);
+        assert!(std::fs::read(object).unwrap().starts_with(b"\0asm"));
+    }
+}

@@ -1,0 +1,53 @@
+//! `cargo judge snippet`
+
+use crate::sandbox::Sandbox;
+use crate::{compile, rustc, stdout};
+use assert_cmd::assert::OutputAssertExt;
+use predicates::prelude::*;
+use predicates::str::contains;
+use std::process::Command;
+
+#[test]
+fn a_snippet_compiles_above_or_below_a_template_in_every_edition() {
+    let sandbox = Sandbox::new();
+    let snippet =
+        stdout(sandbox.judge(&["snippet", "queens", "contest-kit::permutations"]).success());
+    let template = "use std::io;\nfn main() {\n    let _ = io::stdin();\n    \
+        println!(\"{}\", contest_kit::queens::Board::new(6).count_solutions());\n}\n";
+    for (edition, source) in [
+        ("2015", format!("{snippet}{template}")),
+        ("2018", format!("{template}{snippet}")),
+        ("2021", format!("#![deny(unused)]\n{snippet}{template}")),
+        ("2024", format!("{template}{snippet}")),
+    ] {
+        Command::new(compile(&mut rustc(edition), &sandbox.path(""), &source))
+            .assert()
+            .stdout("4\n");
+    }
+    let names = syn::parse_file(&snippet).unwrap().items.into_iter().map(|item| match item {
+        syn::Item::Mod(module) => module.ident.to_string(),
+        _ => panic!("a snippet has only modules"),
+    });
+    assert_eq!(names.collect::<Vec<_>>(), ["contest_kit", "itoa"]);
+}
+
+#[test]
+fn own_libraries_are_listed_and_their_macros_stay_inside() {
+    let sandbox = Sandbox::new();
+    let module = "//! Small things.\n#[macro_export] macro_rules! one { () => { 1 } }";
+    sandbox.package(
+        "mine",
+        "edition = '2021'",
+        &[("src/lib.rs", "pub mod io;"), ("src/io.rs", module)],
+    );
+    sandbox
+        .judge(&["snippet"])
+        .success()
+        .stdout(contains("mine::io").and(contains("Small things.")));
+    sandbox.judge(&["snippet", "io"]).failure().stderr(contains("contest_kit::io or mine::io"));
+    sandbox.judge(&["snippet", "absent"]).failure().stderr(contains("no module `absent`"));
+    let snippet = stdout(sandbox.judge(&["snippet", "mine::io"]).success());
+    let template = "#[macro_export] macro_rules! one { () => { 2 } }\nfn main() { print!(\"{}{}\", mine::one!(), one!()) }";
+    let program = compile(&mut rustc("2021"), &sandbox.path(""), &(snippet + template));
+    Command::new(program).assert().stdout("12");
+}
