@@ -85,6 +85,7 @@ impl Macros {
                     macros.stringifying.contains(body.text(at))
                         && body.is_call(at)
                         && !is_diagnostic(body, at)
+                        && !quotes_only_names(body, at)
                 };
                 if (0..body.len()).any(quotes) {
                     macros.stringifying.insert(name.into());
@@ -104,6 +105,17 @@ impl Macros {
             Some(_) => Reader::Solution,
         }
     }
+}
+
+/// Whether the call at `at` is a `stringify!` of fragments that cannot hold a path.
+fn quotes_only_names(body: &[Token], at: usize) -> bool {
+    let is_name = |variable| {
+        let declares = |at, kind| body.spell(at, &["$", variable, ":", kind]);
+        (0..body.len()).any(|at| declares(at, "ident") || declares(at, "literal"))
+    };
+    let mut variables = (at..body.group_end(at + 2))
+        .filter(|&at| body.before(at, 1) == "$" && body.text(at) != "(");
+    body.text(at) == "stringify" && variables.all(|at| is_name(body.text(at)))
 }
 
 fn calls(tokens: &[Token]) -> impl Iterator<Item = String> {

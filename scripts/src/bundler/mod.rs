@@ -2,8 +2,8 @@
 //!
 //! syn finds the structure, and edits are made to tokens, so that the inside of a literal is never
 //! touched. `graph` finds the crates and `load` their modules; `shake` picks what is needed;
-//! `editions`, `attributes`, `paths` and `builtins` make that mean the same inside one crate, or
-//! refuse; and `render` writes it.
+//! `attributes`, `builtins` and `paths` make that mean the same inside one crate, or refuse;
+//! `render` writes it; and `editions` refuses it if the one edition would change its meaning.
 
 mod attributes;
 mod builtins;
@@ -23,6 +23,8 @@ use anyhow::{Result, bail};
 use graph::Metadata;
 use judge_tests::{Problem, Workspace};
 use program::Program;
+use std::path::Path;
+use std::process::Command;
 
 pub struct Bundle {
     pub source: String,
@@ -61,12 +63,23 @@ pub fn snippet(workspace: &Workspace, names: &[String]) -> Result<String> {
     finish(program, &wanted, edition)
 }
 
+/// The command with which a judge compiles this source, into a program named `bundle` in `folder`.
+pub fn rustc(source: &str, edition: u16, folder: &Path) -> Result<Command> {
+    let file = folder.join("bundle.rs");
+    std::fs::write(&file, source)?;
+    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.args(["-O", "--edition", &edition.to_string(), "--out-dir"]).arg(folder).arg(file);
+    Ok(rustc)
+}
+
 fn finish(mut program: Program, wanted: &[usize], edition: u16) -> Result<String> {
     shake::shake(&mut program, wanted);
-    editions::check(&program, edition)?;
     let macros = macros::Macros::find(&program)?;
     attributes::rewrite(&mut program, &macros)?;
     builtins::rewrite(&mut program)?;
     let names = paths::rewrite(&mut program, &macros)?;
-    Ok(render::render(&program, &macros, &names))
+    let renderer =
+        render::Renderer { program: &program, macros: &macros, names: &names, footer: "" };
+    editions::check(&program, &macros, &renderer, edition)?;
+    Ok(renderer.bundle())
 }

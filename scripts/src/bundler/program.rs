@@ -3,6 +3,7 @@
 use super::graph::Crate;
 use super::tokens::{Token, Tokens};
 use anyhow::anyhow;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub struct Program {
@@ -45,6 +46,21 @@ impl Program {
     /// Each item with its module. After shaking, only those that are kept.
     pub fn items(&self) -> impl Iterator<Item = (&Module, &Item)> {
         self.modules.iter().flat_map(|module| module.items.iter().map(move |item| (module, item)))
+    }
+
+    pub fn with_dependencies(&self, krate: usize) -> Vec<usize> {
+        let mut found = vec![krate];
+        for next in 0.. {
+            let Some(&index) = found.get(next) else { break };
+            let new: BTreeSet<_> =
+                self.crates[index].externs.values().filter(|x| !found.contains(x)).collect();
+            found.extend(new);
+        }
+        found
+    }
+
+    pub fn is_kept(&self, module: usize) -> bool {
+        !self.modules[module].items.is_empty()
     }
 
     pub fn solution_items(&self) -> impl Iterator<Item = &Item> {

@@ -2,113 +2,96 @@
 
 use super::macros::Macros;
 use super::program::Program;
-use super::tokens::{Kind, Token, Tokens};
+use super::tokens::{Token, Tokens};
 
 /// In each library module with exported macros, the module that gives them a path.
 const EXPORTS: &str = "exported_macros";
 
-struct Renderer<'a> {
-    program: &'a Program,
-    macros: &'a Macros,
-    names: &'a [String],
-    text: String,
-}
-
-pub fn render(program: &Program, macros: &Macros, names: &[String]) -> String {
-    let mut renderer = Renderer { program, macros, names, text: String::new() };
-    let mut roots: Vec<usize> = (0..program.crates.len()).collect();
-    roots.retain(|&root| !program.modules[root].items.is_empty());
-    roots.sort_by_key(|&root| !program.crates[root].is_local);
-    // Libraries were never subject to the solution's lints.
-    let lints = program
-        .solution_items()
-        .next()
-        .map(|item| item.tokens.leading_attributes())
-        .unwrap_or_default();
-    let lints =
-        lints.iter().filter(|attribute| matches!(attribute.text(0), "warn" | "deny" | "forbid"));
-    let mut lints: String = lints
-        .map(|x| format!(", {}", spelling(&x[2..x.len() - 1]).trim_end_matches(',')))
-        .collect();
-    if !program.crates[0].is_solution {
-        // The template's lints are unknown, but this is the one that unused modules would trip.
-        lints += ", unused";
-    }
-    for root in roots {
-        let krate = &program.crates[root];
-        if krate.is_solution {
-            renderer.module(root);
-            continue;
-        }
-        renderer.text += "\n";
-        if !krate.is_local {
-            // Comments nest, so neither of their marks may be inside.
-            let notice =
-                krate.notice.trim().replace("\n\n", "\n").replace("/*", "/ *").replace("*/", "* /");
-            renderer.text += &format!("/* {notice} */\n");
-        }
-
-        renderer.text += &format!("#[allow(warnings{lints})]\npub mod {} {{", names[root]);
-        renderer.module(root);
-        renderer.text += "}\n";
-    }
-    renderer.text
+pub struct Renderer<'a> {
+    pub program: &'a Program,
+    pub macros: &'a Macros,
+    /// The name of each crate's module.
+    pub names: &'a [String],
+    /// Code that ends every module.
+    pub footer: &'a str,
 }
 
 impl Renderer<'_> {
-    fn module(&mut self, id: usize) {
-        let (module, is_solution) =
-            (&self.program.modules[id], self.program.crate_of(id).is_solution);
-        let mut is_first = !module.is_inline && (module.parent.is_some() || !is_solution);
-        for (index, item) in module.items.iter().enumerate() {
-            for (at, token) in item.tokens.iter().enumerate() {
-                let gap = if std::mem::take(&mut is_first) {
-                    &format!("\n{}", token.gap.trim_start_matches('\n'))
-                } else {
-                    &token.gap
-                };
-                self.gap(gap, is_solution);
-                // The libraries' modules could not undo a `forbid`.
-                let is_forbid = is_solution
-                    && id == 0
-                    && index == 0
-                    && token.text == "forbid"
-                    && item.tokens.before(at, 1) == "[";
-                self.text += if is_forbid { "deny" } else { &token.text };
-                if token.kind == Kind::Doc && token.text.starts_with("//") && !is_solution {
-                    self.text += "\n";
-                }
-            }
-            if let Some(child) = item.child {
-                self.text += " {";
-                self.module(child);
-                self.text += "}";
-            }
+    pub fn bundle(&self) -> String {
+        let mut text = String::new();
+        // Libraries were never subject to the solution's lints. A template's lints are unknown,
+        // but `unused` is the one that a library would trip.
+        let mut allowed = vec!["warnings".to_string()];
+        if self.program.crates[0].is_solution {
+            self.module(0, &mut text);
+            let attributes = self.program.modules[0].items[0].tokens.leading_attributes();
+            let lints = attributes.iter().filter(|x| matches!(x.text(0), "deny" | "forbid"));
+            allowed
+                .extend(lints.map(|x| spelling(&x[2..x.len() - 1]).trim_end_matches(',').into()));
+        } else {
+            allowed.push("unused".into());
         }
-        let added = self.macro_imports(id) + &self.macro_exports(id);
-        if module.is_inline && added.is_empty() {
-            return self.gap(&module.last_gap, is_solution);
-        }
-        self.gap(module.last_gap.trim_end(), is_solution);
-        self.text += &format!("\n{added}");
+        text + &self.libraries((0..self.program.crates.len()).collect(), |_| {
+            format!("allow({})", allowed.join(", "))
+        })
     }
 
-    /// A library loses its empty lines and its comments, but not a licence, and is indented by tabs.
-    fn gap(&mut self, gap: &str, is_solution: bool) {
-        let is_notice =
-            || ["copyright", "licen"].iter().any(|word| gap.to_lowercase().contains(word));
-        match gap.rsplit_once('\n') {
-            _ if is_solution || gap.is_empty() || gap.contains('/') && is_notice() => {
-                self.text += gap
+    /// One library, with these lints turned into errors, and those that it depends on.
+    pub fn library_denying(&self, krate: usize, lints: &str) -> String {
+        // They may be compiled in an edition whose prelude lacks these.
+        let prelude =
+            "mod prelude_2021 { pub use std::{convert::{TryFrom, TryInto}, iter::FromIterator}; }";
+        let renderer = Renderer { footer: "use crate::prelude_2021::*;\n", ..*self };
+        renderer.libraries(self.program.with_dependencies(krate), |root| {
+            format!("deny({})", if root == krate { lints } else { "" })
+        }) + prelude
+    }
+
+    fn libraries(&self, mut roots: Vec<usize>, attribute: impl Fn(usize) -> String) -> String {
+        let (crates, mut text) = (&self.program.crates, String::new());
+        roots.retain(|&root| !crates[root].is_solution && self.program.is_kept(root));
+        roots.sort_by_key(|&root| !crates[root].is_local);
+        for root in roots {
+            text += "\n";
+            if !crates[root].is_local {
+                // Comments nest, so neither of their marks may be inside.
+                let notice = crates[root].notice.trim().replace("/*", "/ *").replace("*/", "* /");
+                text += &format!("/* {} */\n", notice.replace("\n\n", "\n"));
             }
-            Some((_, last)) => {
-                let indent = last
-                    .chars()
-                    .map_while(|x| [(' ', 1), ('\t', 4)].iter().find(|y| y.0 == x).map(|y| y.1));
-                self.text += &format!("\n{}", "\t".repeat(indent.sum::<usize>() / 4));
-            }
-            None => self.text += " ",
+            text += &format!("#[{}]\npub mod {} {{", attribute(root), self.names[root]);
+            self.module(root, &mut text);
+            text += "}\n";
         }
+        text
+    }
+
+    fn module(&self, id: usize, text: &mut String) {
+        let module = &self.program.modules[id];
+        let is_solution = self.program.crate_of(id).is_solution;
+        let space = |gap: &str| if is_solution { gap.to_string() } else { compact(gap) };
+        // A file that is inlined starts on a line of its own.
+        let mut opens_file = !module.is_inline && !text.is_empty();
+        for item in &module.items {
+            for (at, token) in item.tokens.iter().enumerate() {
+                let line_break = if std::mem::take(&mut opens_file) { "\n" } else { "" };
+                *text += &space(&format!("{line_break}{}", token.gap));
+                // The libraries' modules could not undo a `forbid`.
+                let is_forbid = token.text == "forbid"
+                    && at >= 3
+                    && item.tokens.spell(at - 3, &["#", "!", "["]);
+                *text += if is_forbid && id == 0 { "deny" } else { &token.text };
+            }
+            if let Some(child) = item.child {
+                *text += " {";
+                self.module(child, text);
+                *text += "}";
+            }
+        }
+        let added = self.macro_imports(id) + &self.macro_exports(id) + self.footer;
+        *text += &match module.is_inline && added.is_empty() {
+            true => space(&module.last_gap),
+            false => format!("{}\n{added}", space(&module.last_gap).trim_end()),
+        };
     }
 
     /// `#[macro_export]` would put a macro in the root of the bundle. In its place, imports carry it
@@ -174,4 +157,17 @@ impl Renderer<'_> {
 
 fn spelling(tokens: &[Token]) -> String {
     tokens.iter().map(|token| &*token.text).collect()
+}
+
+/// A library loses its empty lines and its comments, but not a licence, and is indented by tabs.
+fn compact(gap: &str) -> String {
+    let is_notice = || ["copyright", "licen"].iter().any(|word| gap.to_lowercase().contains(word));
+    match gap.rsplit_once('\n') {
+        _ if gap.is_empty() || gap.contains('/') && is_notice() => gap.into(),
+        Some((_, last)) => {
+            let spaces = last.replace('\t', "    ").chars().take_while(|&x| x == ' ').count();
+            format!("\n{}", "\t".repeat(spaces / 4))
+        }
+        None => " ".into(),
+    }
 }

@@ -9,7 +9,6 @@ use judge_tests::{Comparison, Problem, Workspace, stack_flags, text};
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::Command;
 
 pub fn run(
     workspace: &Workspace,
@@ -63,13 +62,10 @@ fn write(path: &Path, source: &str) -> Result<()> {
 /// Compiles the bundle as a judge would, and runs the problem's cases on it.
 fn prove(workspace: &Workspace, problem: &Problem, bundle: &Bundle) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let source = folder.path().join("bundle.rs");
-    let program = source.with_extension(std::env::consts::EXE_EXTENSION);
-    fs::write(&source, &bundle.source)?;
+    let program = folder.path().join("bundle").with_extension(std::env::consts::EXE_EXTENSION);
     eprintln!("compiling the bundle with rustc -O");
-    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-    rustc.args(["-O", "--edition", &bundle.edition.to_string()]).args(stack_flags());
-    let status = rustc.arg(&source).arg("-o").arg(&program).status().context("cannot run rustc")?;
+    let mut rustc = bundler::rustc(&bundle.source, bundle.edition, folder.path())?;
+    let status = rustc.args(stack_flags()).status().context("cannot run rustc")?;
     ensure!(status.success(), "the file does not compile");
     if problem.settings.comparison == Comparison::Unjudged {
         terminal::warning(

@@ -206,7 +206,7 @@ fn a_library_is_found_however_it_is_named() {
         r#"fn main() { println!("{}", lib::a::X) }"#,
         r#"fn main() { let lib = 5; println!("{} {lib}", lib + lib::X) }"#,
         r#"use lib::lib; fn main() { println!("{}", lib()) }"#,
-        r#"use {lib::{self, a}, std::convert::identity}; fn main() { println!("{}", identity(a::X + lib::X)) }"#,
+        r#"#[allow(unused)] use {lib::{self, a}, std::convert::identity}; fn main() { println!("{}", identity(a::X + lib::X)) }"#,
         r#"mod m { pub use lib as other; pub use lib; } fn main() { println!("{}", m::other::X + m::lib::X) }"#,
         r#"mod lib { pub const X: u8 = 9; } fn main() { println!("{} {}", lib::X, ::lib::X) }"#,
         r#"macro_rules! get { ($m:ident) => { lib::$m::X } } fn main() { println!("{}", get!(a)) }"#,

@@ -60,12 +60,17 @@ fn an_edition_that_would_change_a_meaning_is_refused() {
         ),
         (["2024", "2021"], "let b: Box<[u8]> = Box::new([]); b.into_iter();"),
         (["2021", "2024"], "let c = std::cell::RefCell::new(0); if let 1 = *c.borrow() {} else {}"),
-        (["2024", "2021"], "let c = std::cell::RefCell::new(0); ({ c.borrow().clone() }, 0);"),
+        (
+            ["2024", "2021"],
+            "struct A; impl Drop for A { fn drop(&mut self) {} } fn a() -> A { A } let _a = a(); drop(&a())",
+        ),
     ] {
         let sandbox = app(editions, MAIN, &[("src/lib.rs", &format!("pub fn f() {{ {code} }}"))]);
         let assert = sandbox.judge(&["bundle", "app", "--no-check"]).append_context("code", code);
         assert.failure().stderr(contains("cannot inline `lib`").and(contains("edition")));
     }
+    let harmless = [("src/lib.rs", "pub fn f() { vec![1].into_iter(); }")];
+    app(["2024", "2018"], MAIN, &harmless).judge(&["bundle", "app", "--no-check"]).success();
 }
 
 #[test]

@@ -4,8 +4,14 @@ use super::Shaker;
 use crate::bundler::program::Item;
 use crate::bundler::tokens::{Token, Tokens};
 
-impl Shaker<'_> {
-    pub(super) fn has_live_impl(&self, id: usize, tokens: &[Token]) -> bool {
+impl<'a> Shaker<'a> {
+    pub(super) fn has_live_impl(&self, id: usize, item: &'a Item) -> bool {
+        // A macro call that spells out `impl`s says more about them than its definition does.
+        let count = if item.tokens.has("impl") { 1 } else { usize::MAX };
+        self.expansions(item).iter().take(count).any(|tokens| self.spells_live_impl(id, tokens))
+    }
+
+    fn spells_live_impl(&self, id: usize, tokens: &[Token]) -> bool {
         // After these, `impl` starts a type.
         let is_type = |at| {
             [":", ">", "<", "&", ",", "=", "mut"].contains(&tokens.before(at, 1))

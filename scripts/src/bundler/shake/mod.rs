@@ -125,7 +125,7 @@ impl<'a> Shaker<'a> {
         let works_unnamed = |item: &'a Item| {
             item.tokens.leading_attributes().iter().any(is_for_linker)
                 || item.macro_name().is_some_and(|name| self.words.contains(&*name))
-                || self.expansions(item).iter().any(|tokens| self.has_live_impl(id, tokens))
+                || self.has_live_impl(id, item)
         };
         is_reachable && (is_named(None) || is_named(module.parent))
             || module.items.iter().any(works_unnamed)
