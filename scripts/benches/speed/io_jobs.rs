@@ -3,7 +3,7 @@
 use contest_kit::io;
 use std::io::{BufWriter, Read, Write};
 
-pub const DATA: [&str; 5] = ["small", "large", "negative", "words", "grid"];
+pub const DATA: [&str; 6] = ["small", "medium", "large", "negative", "words", "grid"];
 const NUMBERS: usize = 10_000_000;
 const WORDS: usize = 1_000_000;
 const SIDE: usize = 5000;
@@ -30,6 +30,7 @@ macro_rules! write_data {
         let row = |bits| &cells[start(bits)..][..SIDE];
         match $data {
             "small" => numbers.map(|bits| bits >> 53).for_each(|$item| _ = $line),
+            "medium" => numbers.map(|bits| bits >> 45).for_each(|$item| _ = $line),
             "large" => numbers.map(|bits| bits >> 3).for_each(|$item| _ = $line),
             "negative" => numbers.map(|bits| bits << 1 >> 33).for_each(|$item| _ = $line),
             "words" => random().take(WORDS).map(word).for_each(|$item| _ = $line),

@@ -1,1 +1,37 @@
-fn main() {}
+//! `cargo bench`: three tables, or with `-- problems`, `-- io` or `-- verbs`, one.
+
+mod baselines;
+mod io_jobs;
+mod io_table;
+mod measure;
+mod problems;
+mod verbs;
+
+use anyhow::Result;
+use judge_tests::Workspace;
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    // The benchmark is also each of the programs that it compares with.
+    match arguments[..] {
+        ["baseline", problem] => return baselines::run(problem),
+        ["job", program, data] => {
+            io_jobs::run(program, data);
+            return Ok(());
+        }
+        _ => {}
+    }
+    let workspace = Workspace::find(&Workspace::find(&std::env::current_dir()?)?.root)?;
+    let is_wanted = |table| arguments == ["--bench"] || arguments.contains(&table);
+    if is_wanted("problems") {
+        problems::print(&workspace)?;
+    }
+    if is_wanted("io") {
+        io_table::print()?;
+    }
+    if is_wanted("verbs") {
+        verbs::print(&workspace)?;
+    }
+    Ok(())
+}
