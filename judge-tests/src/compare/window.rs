@@ -63,13 +63,13 @@ impl<'a> Window<'a> {
 
     /// The number around the byte at `offset` in `view`, and how many of its bytes are from there on.
     pub fn number(&self, offset: usize) -> Option<(f64, usize)> {
-        let (before, after) = self.buffer[..self.end].split_at(self.at + offset);
-        let in_word = |byte: &&u8| !is_blank(**byte);
-        let behind = before.iter().rev().take(LONGEST_NUMBER).take_while(in_word).count();
-        let ahead = after.iter().take(LONGEST_NUMBER).take_while(in_word).count();
-        let word = &self.buffer[before.len() - behind..before.len() + ahead];
-        let word = str::from_utf8(word).ok().filter(|word| word.len() < LONGEST_NUMBER)?;
-        Some((word.parse().ok()?, ahead))
+        let at = self.at + offset;
+        let before = self.buffer[..at].iter().rev().take(LONGEST_NUMBER);
+        let start = at - before.take_while(|&&byte| !is_blank(byte)).count();
+        let text = &self.buffer[start..self.end.min(start + LONGEST_NUMBER)];
+        let (value, length) = fast_float2::parse_partial(text).ok()?;
+        let is_whole = length < LONGEST_NUMBER && text.get(length).is_none_or(|&x| is_blank(x));
+        is_whole.then(|| (value, start + length - at))
     }
 
     /// The offset of a NaN that starts in the first `length` bytes of `view`.
