@@ -43,8 +43,11 @@ pub fn normal(name: &str) -> String {
 fn names_in_use(workspace: &Workspace) -> Result<Vec<String>> {
     let lock: DocumentMut = text::read(&workspace.root.join("Cargo.lock"))?.parse()?;
     let packages = lock.get("package").and_then(Item::as_array_of_tables).into_iter().flatten();
+    // Members come from the folders, since the lock file remembers one that has just been deleted.
+    let dependencies = packages.filter(|package| package.contains_key("source"));
+    let names = dependencies.filter_map(|package| package.get("name")?.as_str());
     let mut names: Vec<String> =
-        packages.filter_map(|x| Some(x.get("name")?.as_str()?.into())).collect();
+        names.chain(["judge-tests", "scripts"]).map(String::from).collect();
     for entry in workspace.crates().read_dir()? {
         names.push(entry?.file_name().to_string_lossy().into());
     }

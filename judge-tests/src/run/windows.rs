@@ -19,8 +19,10 @@ impl Tree {
         // SAFETY: null asks for the defaults, and the result is null or a handle that we own.
         let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(null(), null())) };
         let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
-        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-        limits.JobMemoryLimit = MEMORY_LIMIT as usize;
+        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION {
+            JobMemoryLimit: MEMORY_LIMIT as usize,
+            ..Default::default()
+        };
         limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
             | JOB_OBJECT_LIMIT_JOB_MEMORY
             | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;

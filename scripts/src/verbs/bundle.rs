@@ -73,5 +73,6 @@ fn prove(workspace: &Workspace, problem: &Problem, bundle: &Bundle) -> Result<()
         );
         return Ok(());
     }
-    judge_cases(workspace, problem, &program, &mut anstream::stderr())
+    // A child's peak memory starts at our own, which bundling has raised.
+    judge_cases(workspace, problem, &program, &mut anstream::stderr(), false)
 }

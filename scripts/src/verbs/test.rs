@@ -32,7 +32,7 @@ pub fn run(workspace: &Workspace, name: Option<&str>) -> Result<()> {
 }
 
 fn test(workspace: &Workspace, problem: &Problem) -> Result<()> {
-    judge_cases(workspace, problem, &workspace.build(problem)?, &mut anstream::stdout())
+    judge_cases(workspace, problem, &workspace.build(problem)?, &mut anstream::stdout(), true)
 }
 
 /// Writes a line for each case and a summary, and fails unless all pass.
@@ -41,6 +41,7 @@ pub fn judge_cases(
     problem: &Problem,
     program: &Path,
     log: &mut impl Write,
+    shows_memory: bool,
 ) -> Result<()> {
     let (judge, cases) = (Judge::new(workspace, problem)?, problem.cases()?);
     let width = cases.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
@@ -59,11 +60,12 @@ pub fn judge_cases(
             }
         };
         let style = if report.verdict == Verdict::Passed { GOOD } else { BAD };
-        let (time, memory) =
-            (report.time.as_secs_f64() * 1e3, report.peak_memory as f64 / 1048576.0);
+        let time = report.time.as_secs_f64() * 1e3;
+        let memory = format!(" {:7.1} MiB", report.peak_memory as f64 / 1048576.0);
+        let memory = if shows_memory { &memory } else { "" };
         writeln!(
             log,
-            "{name:width$}  {style}{:13}{style:#} {time:6.0} ms {memory:7.1} MiB",
+            "{name:width$}  {style}{:13}{style:#} {time:6.0} ms{memory}",
             report.verdict
         )?;
         failures += usize::from(report.verdict != Verdict::Passed);

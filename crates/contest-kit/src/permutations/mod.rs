@@ -7,3 +7,6 @@ mod writer;
 
 pub use self::order::{count, for_each, next_permutation};
 pub use self::writer::write_all;
+
+#[cfg(test)]
+mod tests;

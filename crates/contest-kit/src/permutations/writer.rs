@@ -10,9 +10,17 @@ use crate::io::Output;
 /// The most endings rendered for one set: those of five distinct items.
 const MOST_ENDINGS: f64 = 120.5;
 /// The cache starts afresh when it holds this many bytes.
+#[cfg(not(test))]
 const CACHE_BYTES: usize = 2 << 20;
 /// A prime, so that the sets of up to 16 items rarely share a slot.
+#[cfg(not(test))]
 const SLOTS: u64 = 16381;
+
+// Only billions of lines would fill the real cache, or share its slots.
+#[cfg(test)]
+const CACHE_BYTES: usize = 20_000;
+#[cfg(test)]
+const SLOTS: u64 = 13;
 
 /// Writes every permutation in order, one a line. `text` renders an item, and `separator` stands
 /// between items. No items give one empty line.

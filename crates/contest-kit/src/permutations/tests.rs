@@ -1,6 +1,6 @@
 //! Every permutation function against a naive oracle.
 
-use contest_kit::{io, permutations};
+use crate::{io, permutations};
 use std::collections::BTreeSet;
 
 fn naive(items: &[u8]) -> BTreeSet<Vec<u8>> {
