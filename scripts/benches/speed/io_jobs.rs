@@ -61,7 +61,7 @@ pub fn run(program: &str, data: &str) {
             write_data!(data, |item| writeln!(output, "{item}").unwrap());
         }
         "read-kit" => io::run(|input, _| {
-            read_data!(data, input.read(), input.word(), input.grid(SIDE, SIDE, ".#"));
+            read_data!(data, input.read(), input.word(), input.grid(SIDE, SIDE, ""));
         }),
         "read-std" => {
             let mut text = String::new();
