@@ -1,6 +1,6 @@
 //! Having Cargo build what is about to run, so that it is never stale.
 
-use crate::{Problem, Workspace};
+use crate::{Problem, Workspace, backdated};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::fs::{self, File};
@@ -35,7 +35,7 @@ impl Workspace {
     pub fn build_example(&self, problem: &Problem, name: &str) -> Result<TempPath> {
         // Cargo gives every problem's `brute` the same path. So build again under a lock, which
         // puts this problem's there, and take a private link to it before letting go.
-        let shared = self.build_target(problem, ["--example", name])?;
+        let shared = self.ask_cargo(problem, ["--example", name])?;
         let lock = File::create(shared.with_extension("lock"))?;
         lock.lock()?;
         self.build_target(problem, ["--example", name])?;
@@ -46,6 +46,15 @@ impl Workspace {
     }
 
     fn build_target(&self, problem: &Problem, target: [&str; 2]) -> Result<PathBuf> {
+        let program = self.ask_cargo(problem, target)?;
+        let record = program.with_extension(format!("{}.dates", problem.name));
+        if backdated::touch_sources(&program, &record)? {
+            self.ask_cargo(problem, target)?;
+        }
+        Ok(program)
+    }
+
+    fn ask_cargo(&self, problem: &Problem, target: [&str; 2]) -> Result<PathBuf> {
         let mut cargo = self.cargo();
         cargo.args(["rustc", "--profile=judge", "--message-format=json-render-diagnostics"]);
         cargo.arg("--manifest-path").arg(problem.folder.join("Cargo.toml")).args(target);

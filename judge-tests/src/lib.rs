@@ -3,6 +3,7 @@
 //! A [`Workspace`] finds problems and builds them, a [`Problem`] has settings and cases, and a
 //! [`Judge`] runs any executable on a [`Case`] and gives a [`Verdict`].
 
+mod backdated;
 mod build;
 mod cases;
 mod compare;

@@ -64,6 +64,22 @@ fn a_broken_solution_never_passes_on_its_old_build() {
 }
 
 #[test]
+fn an_older_file_moved_into_place_is_built() {
+    let sandbox = Sandbox::new();
+    sandbox.write("backup.rs", r#"fn main() { println!("no") }"#);
+    let backup = std::fs::File::options().write(true).open(sandbox.path("backup.rs"));
+    backup
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30))
+        .unwrap();
+    sandbox.problem("restored", "", r#"fn main() { println!("ok") }"#);
+    assert_eq!(judge(&sandbox, "restored", "").unwrap().verdict, Verdict::Passed);
+    std::fs::rename(sandbox.path("backup.rs"), sandbox.path("crates/restored/src/main.rs"))
+        .unwrap();
+    assert_eq!(judge(&sandbox, "restored", "").unwrap().verdict, Verdict::WrongAnswer);
+}
+
+#[test]
 fn each_problem_has_its_own_checker_and_a_crash_is_the_checkers_fault() {
     let sandbox = Sandbox::new();
     let checker = |name: &str, body: &str| {

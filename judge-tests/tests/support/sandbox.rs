@@ -18,7 +18,8 @@ pub fn real_workspace() -> Workspace {
 }
 
 impl Sandbox {
-    /// Has the real workspace's manifest, library and templates, and no problems.
+    /// Has the real workspace's manifest and library, and no problems. The templates are its own,
+    /// since users edit the real ones.
     pub fn new() -> Sandbox {
         let folder = tempfile::Builder::new().prefix("沙 box").tempdir().unwrap();
         for path in ["crates", "judge-tests"] {
@@ -33,13 +34,15 @@ impl Sandbox {
             toml_edit::value(toml_edit::Array::from_iter(["crates/*"]));
         manifest["profile"].as_table_mut().unwrap().remove("dev");
         sandbox.write("Cargo.toml", manifest.to_string());
-        for path in ["Cargo.lock", "crates/contest-kit", "scripts/templates"] {
+        for path in ["Cargo.lock", "crates/contest-kit"] {
             sandbox.copy(&real, Path::new(path));
         }
+        sandbox.write("scripts/templates/manifest.toml", "[package]\nedition = '2021'\n");
+        sandbox.write("scripts/templates/main.rs", "fn main() { println!(\"5\") }\n");
         sandbox
     }
 
-    fn copy(&self, real: &Path, path: &Path) {
+    pub fn copy(&self, real: &Path, path: &Path) {
         match real.join(path).read_dir() {
             Ok(entries) => {
                 entries.for_each(|x| self.copy(real, &path.join(x.unwrap().file_name())))

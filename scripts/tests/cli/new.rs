@@ -1,15 +1,26 @@
 //! `cargo judge new`
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, real_workspace};
 use crate::stdout;
 use predicates::str::contains;
 
 #[test]
-fn a_new_problem_can_be_tested_and_bundled() {
+fn a_new_problem_can_be_tested() {
     let sandbox = Sandbox::new();
     sandbox.judge(&["new", "a", "B_2"]).success().stdout(contains("judge-tests/cases/B_2/1.in"));
+    sandbox.case("B_2", "1", "", "5\n");
+    sandbox.judge(&["test", "B_2"]).success();
+}
+
+#[test]
+#[ignore = "users edit the templates; .ci/run runs it"]
+fn the_templates_lead_to_a_small_bundle() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&real_workspace().root, "scripts/templates".as_ref());
+    sandbox.judge(&["new", "a"]).success();
     sandbox.case("a", "1", "2\n3 4\n", "7 \n\n");
-    sandbox.judge(&["test", "a"]).success();
+    sandbox.judge(&["stress", "a"]).failure().stderr(contains("fill in"));
+    sandbox.judge(&["stress", "a", "--rounds=20"]).success();
     let size = stdout(sandbox.judge(&["bundle", "a"]).success()).len();
     assert!(size <= 20_000, "the whole I/O takes {size} bytes");
 }

@@ -66,6 +66,7 @@ fn every_bundle_passes_its_cases() {
 }
 
 #[test]
+#[ignore = "users add to the library; .ci/run runs it"]
 fn shipped_bundles_are_small_and_start_with_the_solution() {
     for name in SHIPPED {
         let main = real_workspace().crates().join(name).join("src/main.rs");

@@ -4,8 +4,10 @@ use crate::sandbox::Sandbox;
 use predicates::str::contains;
 
 #[test]
-fn the_templates_are_written_once_and_agree() {
+fn the_templates_are_written_on_first_use() {
     let sandbox = Sandbox::new();
+    sandbox.write("scripts/templates/generate.rs", "fn main() {}");
+    sandbox.write("scripts/templates/brute.rs", "fn main() { println!(\"5\") }");
     sandbox.judge(&["new", "a"]).success();
     sandbox
         .judge(&["stress", "a"])
