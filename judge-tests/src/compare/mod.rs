@@ -84,7 +84,8 @@ impl<T: Output + ?Sized> Predicate<T> for Expected {
         self.find_case(true, output).is_some()
     }
 
-    /// A failed case has one product: the `difference`, or the `error` that kept it from being known.
+    /// A failed case has one product: the `difference`, or the `error` that kept it from being
+    /// known.
     fn find_case<'a>(&'a self, expected: bool, output: &T) -> Option<Case<'a>> {
         let fault = match self.difference(output) {
             Ok(difference) => difference.map(|text| Product::new("difference", text)),

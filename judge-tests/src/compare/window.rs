@@ -61,7 +61,8 @@ impl<'a> Window<'a> {
         self.next().is_none_or(is_blank) || self.at == 0 || is_blank(self.buffer[self.at - 1])
     }
 
-    /// The number around the byte at `offset` in `view`, and how many of its bytes are from there on.
+    /// The number around the byte at `offset` in `view`, and how many of its bytes are from there
+    /// on.
     pub fn number(&self, offset: usize) -> Option<(f64, usize)> {
         let at = self.at + offset;
         let before = self.buffer[..at].iter().rev().take(LONGEST_NUMBER);

@@ -49,7 +49,8 @@ impl Program {
     }
 }
 
-/// Checks that all print what the first prints, then prints a row for each, with ratios to the first.
+/// Checks that all print what the first prints, then prints a row for each, with ratios to the
+/// first.
 pub fn compare(title: &str, programs: &[Program], input: &Path, sinks: &[Sink]) -> Result<()> {
     let (mut digests, mut peaks) = (Vec::new(), Vec::new());
     for program in programs {

@@ -25,7 +25,9 @@ pub fn rewrite(program: &mut Program, macros: &Macros) -> Result<()> {
                 call_through_own_crate(tokens);
             }
             settle_conditions(tokens, &krate.features, &readers, macros, &module.file)?;
-            let imports_macros = matches!(&item.syntax, Some(syn::Item::ExternCrate(x)) if krate.externs.contains_key(&x.ident.to_string()));
+            let is_inlined = |name: &syn::Ident| krate.externs.contains_key(&name.to_string());
+            let imports_macros =
+                matches!(&item.syntax, Some(syn::Item::ExternCrate(x)) if is_inlined(&x.ident));
             remove_needless(tokens, |attribute| match attribute.text(0) {
                 "path" => item.child.is_some(),
                 "macro_use" => imports_macros,
@@ -40,15 +42,8 @@ pub fn rewrite(program: &mut Program, macros: &Macros) -> Result<()> {
 fn call_through_own_crate(tokens: &mut Vec<Token>) {
     for at in (0..tokens.len()).rev() {
         if tokens.is_call(at) && tokens[at].is_head {
-            let part = |text: &str| Token {
-                text: text.into(),
-                gap: String::new(),
-                is_head: false,
-                ..tokens[at].clone()
-            };
-            let mut path = ["$", "crate", "::", tokens.text(at)].map(part);
-            path[0].gap = tokens[at].gap.clone();
-            tokens.splice(at..=at, path);
+            let name = tokens[at].text.clone();
+            tokens::respell(tokens, at..at + 1, &["$", "crate", "::", &name]);
         }
     }
 }
@@ -77,8 +72,10 @@ fn settle_conditions(
                     macros.in_solution.contains(*name) || macros.in_libraries.contains(*name)
                 })
             };
-            let is_literal = tokens.text(at + 2) != "$";
-            if if at < condition_end { !is_literal } else { is_argument() } {
+            let is_literal = cfg::option(tokens, at, own).is_some();
+            let is_passed =
+                if at < condition_end { !is_literal } else { is_literal && is_argument() };
+            if is_passed {
                 bail!(refusal(file, &tokens[at], "a feature that is passed through a macro"));
             }
         }
@@ -97,11 +94,7 @@ fn settle_conditions(
                 }
                 value = values.contains(&Some((true, end)));
             }
-            let part =
-                |text: &str| Token { text: text.into(), gap: String::new(), ..tokens[at].clone() };
-            let mut settled = [if value { "all" } else { "any" }, "(", ")"].map(part);
-            settled[0].gap = tokens[at].gap.clone();
-            tokens.splice(at..end, settled);
+            tokens::respell(tokens, at..end, &[if value { "all" } else { "any" }, "(", ")"]);
             condition_end = condition_end + 3 - (end - at);
         }
         at += 1;

@@ -14,7 +14,8 @@ pub fn option(tokens: &[Token], at: usize, features: &BTreeSet<String>) -> Optio
     }
 }
 
-/// The value of the condition at `at`, unless the judge's compiler decides it, and the index after it.
+/// The value of the condition at `at`, unless the judge's compiler decides it, and the index after
+/// it.
 pub fn evaluate(tokens: &[Token], at: usize, features: &BTreeSet<String>) -> (Option<bool>, usize) {
     if let Some((value, end)) = option(tokens, at, features) {
         return (Some(value), end);

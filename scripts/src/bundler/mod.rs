@@ -44,7 +44,8 @@ pub fn modules(workspace: &Workspace) -> Result<Vec<(String, String)>> {
     Ok(program.public_modules().into_iter().map(describe).collect())
 }
 
-/// The named modules, whole, and what they need. A name is `module`, `library::module` or `library`.
+/// The named modules, whole, and what they need. A name is `module`, `library::module` or
+/// `library`.
 pub fn snippet(workspace: &Workspace, names: &[String]) -> Result<String> {
     let program = load::load(Metadata::read(workspace)?.libraries(workspace)?)?;
     let mut wanted = Vec::new();

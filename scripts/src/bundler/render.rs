@@ -94,8 +94,8 @@ impl Renderer<'_> {
         };
     }
 
-    /// `#[macro_export]` would put a macro in the root of the bundle. In its place, imports carry it
-    /// up to the root of its library.
+    /// `#[macro_export]` would put a macro in the root of the bundle. In its place, imports carry
+    /// it up to the root of its library.
     fn macro_exports(&self, id: usize) -> String {
         let module = &self.program.modules[id];
         let mut lines = String::new();

@@ -230,3 +230,15 @@ pub fn replace(tokens: &mut Vec<Token>, range: Range<usize>, text: String) {
     tokens.drain(range.start + 1..range.end);
     (tokens[range.start].text, tokens[range.start].kind) = (text, Kind::Other);
 }
+
+/// Puts a token for each of `texts` in place of tokens, so that later steps can still read them.
+pub fn respell(tokens: &mut Vec<Token>, range: Range<usize>, texts: &[&str]) {
+    let model = Token { is_head: false, ..tokens[range.start].clone() };
+    let mut gap = Some(model.gap.clone());
+    let token = |text: &&str| Token {
+        text: text.to_string(),
+        gap: gap.take().unwrap_or_default(),
+        ..model.clone()
+    };
+    tokens.splice(range, texts.iter().map(token));
+}

@@ -77,7 +77,8 @@ fn is_hidden(part: &str) -> bool {
     part.starts_with('.') && !matches!(part, "." | "..") || part == "__MACOSX"
 }
 
-/// Adds the cases among `files`, which are paths with sizes. A path only ever gives a case its name.
+/// Adds the cases among `files`, which are paths with sizes. A path only ever gives a case its
+/// name.
 fn add_pairs(
     store: &mut CaseStore,
     files: &[(String, u64)],

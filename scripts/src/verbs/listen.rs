@@ -13,7 +13,10 @@ use tiny_http::{Method, Request, Response, Server};
 
 pub fn run(workspace: &Workspace, port: u16) -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
-        format!("cannot listen on port {port}; if it is busy, pass another with --port and add that to the extension's settings")
+        format!(
+            "cannot listen on port {port}; if it is busy, pass another with --port \
+             and add that to the extension's settings"
+        )
     })?;
     println!(
         "listening on {}: click the Competitive Companion button, or Ctrl-C to stop",

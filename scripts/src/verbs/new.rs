@@ -15,7 +15,8 @@ pub fn run(workspace: &Workspace, names: &[String]) -> Result<()> {
     for name in names {
         scaffold::create(workspace, name, "", Vec::new())?;
         println!(
-            "made crates/{name}/src/main.rs; its first case goes in judge-tests/cases/{name}/1.in and 1.out"
+            "made crates/{name}/src/main.rs; its first case goes in \
+             judge-tests/cases/{name}/1.in and 1.out"
         );
     }
     Ok(())

@@ -112,7 +112,8 @@ mod avx2 {
             }
             fn store_kept(self, keep: u32, to: &mut [u32]) {
                 let (order, to) = (Self::load(&KEPT_LANES[keep as usize]), to[..8].as_mut_ptr());
-                unsafe { _mm256_storeu_si256(to.cast(), _mm256_permutevar8x32_epi32(self.0, order.0)) }
+                let kept = unsafe { _mm256_permutevar8x32_epi32(self.0, order.0) };
+                unsafe { _mm256_storeu_si256(to.cast(), kept) }
             }
             fn positive(self) -> u32 {
                 let above = unsafe { _mm256_cmpgt_epi32(self.0, Self::splat(0).0) };
@@ -121,10 +122,18 @@ mod avx2 {
             fn kept(keep: u32) -> usize { keep.count_ones() as usize }
             fn and(self, other: Self) -> Self { Avx2(unsafe { _mm256_and_si256(self.0, other.0) }) }
             fn or(self, other: Self) -> Self { Avx2(unsafe { _mm256_or_si256(self.0, other.0) }) }
-            fn without(self, other: Self) -> Self { Avx2(unsafe { _mm256_andnot_si256(other.0, self.0) }) }
-            fn left(self, bits: u32) -> Self { Avx2(unsafe { _mm256_sllv_epi32(self.0, Self::splat(bits).0) }) }
-            fn right(self, bits: u32) -> Self { Avx2(unsafe { _mm256_srlv_epi32(self.0, Self::splat(bits).0) }) }
-            fn lowest_bit(self) -> Self { self.and(Avx2(unsafe { _mm256_sub_epi32(Self::splat(0).0, self.0) })) }
+            fn without(self, other: Self) -> Self {
+                Avx2(unsafe { _mm256_andnot_si256(other.0, self.0) })
+            }
+            fn left(self, bits: u32) -> Self {
+                Avx2(unsafe { _mm256_sllv_epi32(self.0, Self::splat(bits).0) })
+            }
+            fn right(self, bits: u32) -> Self {
+                Avx2(unsafe { _mm256_srlv_epi32(self.0, Self::splat(bits).0) })
+            }
+            fn lowest_bit(self) -> Self {
+                self.and(Avx2(unsafe { _mm256_sub_epi32(Self::splat(0).0, self.0) }))
+            }
             fn bit_index(self) -> Self {
                 // As a float, a power of two has its position plus 127 for an exponent.
                 let float = Avx2(unsafe { _mm256_castps_si256(_mm256_cvtepi32_ps(self.0)) });

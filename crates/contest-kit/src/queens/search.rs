@@ -156,11 +156,13 @@ impl<const FIELDS: usize> Kernel for Pass<'_, FIELDS> {
             let (rising, falling) = (rising.or(queen.left(row)), falling.or(queen.left(15 - row)));
             let attacked = rising.right(next_row).or(falling.right(15 - next_row));
             let free = unused.and(allowed).without(attacked);
+            // When counting, these halves are never stored, so the compiler drops this.
             let digit = queen.bit_index().left(28 - row % 8 * 4);
             let is_high = L::splat(if row < 8 { u32::MAX } else { 0 });
             let (high, low) = (high.or(digit.and(is_high)), low.or(digit.without(is_high)));
             let child = [unused.left(16).or(free), rising, falling, high, low];
 
+            // Every lane is stored, but the positions advance only past those that are kept.
             let (stays, lives) = (parent[0].and(L::splat(0xFFFF)).positive(), free.positive());
             for field in 0..FIELDS {
                 parent[field]

@@ -37,8 +37,8 @@ const ZEROS: u64 = EACH * 0x30;
 #[derive(Default)]
 pub struct Input<'a> {
     // `buffer[start..stop]` is the piece last taken and `buffer[next..end]` is unread. Bit `i` of
-    // `marks` stands for `buffer[base + i]`, and marking goes on at `marked`. At least 64 spare bytes
-    // follow `end`. There is no `reader` once the input has ended.
+    // `marks` stands for `buffer[base + i]`, and marking goes on at `marked`. At least 64 spare
+    // bytes follow `end`. There is no `reader` once the input has ended.
     reader: Option<&'a mut dyn Read>,
     buffer: Vec<u8>,
     start: usize,

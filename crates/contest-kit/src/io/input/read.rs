@@ -107,8 +107,7 @@ macro_rules! readable {
     )*};
 }
 
-readable!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize: "an integer", 512, |input| {
-    input.integer().or_else(|| input.parse())
-});
+readable!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize:
+    "an integer", 512, |input| input.integer().or_else(|| input.parse()));
 readable!(f32, f64: "a number", 512, |input| input.parse().filter(|x: &Self| x.is_finite()));
 readable!(char, String: "UTF-8 text", TEXT_LIMIT, |input| input.parse());
