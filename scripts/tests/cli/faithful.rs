@@ -239,6 +239,9 @@ fn modules_that_are_needed_only_for_their_impls_are_kept() {
         mod by_macro { macro_rules! all { ($($t:ty),*) => { $(impl crate::Size for $t {})* } } all!(u8, crate::Thing); }
         mod hidden { const _: () = { impl crate::Size for bool {} }; }
         mod extension { pub trait Twice { fn twice(self) -> u8; } impl Twice for u8 { fn twice(self) -> u8 { 2 * self } } }
+        pub type Alias = Thing;
+        mod idle_namesake { pub struct Alias; }
+        mod by_alias { use crate::Alias; impl Drop for Alias { fn drop(&mut self) { println!("!") } } }
         mod idle_methods { use super::Thing; impl Thing { pub fn never(&self) {} } }
         mod idle_type { pub struct Other; impl crate::Size for Other {} }
         pub use crate::{extension::Twice, idle_type::Other};"#;

@@ -36,17 +36,16 @@ impl<'a> Shaker<'a> {
     /// Whether, in this module, the name surely stands for a type or trait that is not kept.
     fn is_dropped_type(&self, id: usize, name: &str) -> bool {
         let modules = &self.program.modules;
-        let declares = |id: &usize| modules[*id].items.iter().any(|item| declares_type(item, name));
+        let declares = |id: usize| modules[id].items.iter().any(|item| declares_type(item, name));
         let imports = |is_std| {
             let is_it = |x: &Token| x.is_import && x.is_std == is_std && x.text == name;
             modules[id].items.iter().any(|item| item.tokens.iter().any(is_it))
         };
-        let mut owners = (0..modules.len()).filter(declares).peekable();
-        declares(&id)
+        declares(id)
             || imports(false)
                 && !imports(true)
-                && owners.peek().is_some()
-                && owners.all(|owner| !self.modules.contains(&owner))
+                && !self.words.contains(name)
+                && (0..modules.len()).any(declares)
     }
 }
 
