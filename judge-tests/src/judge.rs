@@ -52,7 +52,7 @@ impl Report {
 
 /// Judges any program by one problem's settings.
 pub struct Judge {
-    pub time_limit: Duration,
+    time_limit: Duration,
     hang_limit: Duration,
     tolerance: Tolerance,
     checker: Option<TempPath>,
@@ -78,6 +78,11 @@ impl Judge {
         };
         let (time_limit, hang_limit) = (settings.time_limit, settings.hang_limit());
         Ok(Judge { time_limit, hang_limit, tolerance, checker })
+    }
+
+    /// For tests, on a machine that may be busy: the time limit only guards against hangs.
+    pub fn patient(self) -> Judge {
+        Judge { time_limit: self.hang_limit, ..self }
     }
 
     /// An error is a fault of the case, the checker or the machine, never of the program.

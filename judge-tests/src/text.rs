@@ -21,16 +21,16 @@ pub fn read(path: &Path) -> Result<String> {
     io::read_to_string(open(path)?).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Passes a whole stream to `visit`, a block at a time, and returns its length.
+/// Passes a whole stream to `visit`, a block at a time.
 pub fn for_each_block(
     mut reader: impl Read,
     mut visit: impl FnMut(&[u8]) -> io::Result<()>,
-) -> io::Result<u64> {
-    let (mut block, mut length) = (vec![0; 1 << 16], 0);
+) -> io::Result<()> {
+    let mut block = vec![0; 1 << 16];
     loop {
         match reader.read(&mut block)? {
-            0 => return Ok(length),
-            size => visit(&block[..size]).map(|()| length += size as u64)?,
+            0 => return Ok(()),
+            size => visit(&block[..size])?,
         }
     }
 }

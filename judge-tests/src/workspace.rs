@@ -34,6 +34,13 @@ impl Workspace {
         Ok(Workspace { root: root.into(), start: start.into(), shows_cargo: false })
     }
 
+    /// The current workspace, as if entered at its root. Cargo starts a test or a benchmark in
+    /// its package's folder, which is not where the user was.
+    pub fn from_root() -> Result<Workspace> {
+        let found = Workspace::find(&std::env::current_dir()?)?;
+        Ok(Workspace { start: found.root.clone(), ..found })
+    }
+
     pub fn crates(&self) -> PathBuf {
         self.root.join("crates")
     }

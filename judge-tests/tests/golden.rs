@@ -21,9 +21,7 @@ struct Subject {
 impl Subject {
     fn build(&self) -> Result<(PathBuf, Judge)> {
         let program = self.workspace.build(&self.problem)?;
-        let mut judge = Judge::new(&self.workspace, &self.problem)?;
-        judge.time_limit = self.problem.settings.hang_limit();
-        Ok((program, judge))
+        Ok((program, Judge::new(&self.workspace, &self.problem)?.patient()))
     }
 
     fn test(&self, case: &Case) -> Result<()> {
@@ -39,7 +37,8 @@ impl Subject {
             run::confine(&mut command);
             text::open(&case.input)?.read_to_end(&mut input)?;
             let mut command = assert_cmd::Command::from_std(command);
-            let assert = command.write_stdin(input).timeout(judge.time_limit).assert();
+            let assert =
+                command.write_stdin(input).timeout(self.problem.settings.hang_limit()).assert();
             assert.success().stdout(Expected { answer: case.answer.clone(), tolerance });
         }
         Ok(())
@@ -67,8 +66,7 @@ fn trials(workspace: &Workspace, name: &str) -> Result<Vec<Trial>> {
 }
 
 fn main() -> Result<()> {
-    let mut workspace = Workspace::find(&std::env::current_dir()?)?;
-    workspace.start = workspace.root.clone();
+    let workspace = Workspace::from_root()?;
     let mut all = Vec::new();
     for name in workspace.problem_names()? {
         all.extend(

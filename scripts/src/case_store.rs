@@ -6,7 +6,7 @@ use judge_tests::{Answer, Problem, text};
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 pub struct CaseStore {
@@ -30,7 +30,7 @@ impl CaseStore {
         for (name, case) in problem.found_cases()? {
             names.insert(name.to_lowercase());
             if let Ok(case) = case {
-                inputs.insert(text::sha256(text::open(&case.input)?)?, (name, case.answer));
+                inputs.insert(digest(&case.input)?, (name, case.answer));
             }
         }
         Ok(CaseStore { folder, names, inputs, added: 0, known: 0 })
@@ -45,7 +45,6 @@ impl CaseStore {
 
     /// Returns the name of the case that has this input.
     pub fn add(&mut self, name: &str, input: Staged, output: Staged) -> Result<String> {
-        let digest = |path: &std::path::Path| -> Result<_> { Ok(text::sha256(text::open(path)?)?) };
         let input_digest = digest(&input.0)?;
         if let Some((known, answer)) = self.inputs.get(&input_digest) {
             if matches!(answer, Answer::Text(path) if digest(path)? != digest(&output.0)?) {
@@ -71,6 +70,10 @@ impl CaseStore {
     pub fn summary(&self) -> String {
         format!("cases: {} added, {} already there", self.added, self.known)
     }
+}
+
+fn digest(path: &Path) -> Result<String> {
+    Ok(text::sha256(text::open(path)?)?)
 }
 
 /// `name`, then `name-2`, `name-3` and so on.

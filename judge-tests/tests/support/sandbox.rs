@@ -13,8 +13,7 @@ pub struct Sandbox {
 
 /// The workspace under test.
 pub fn real_workspace() -> Workspace {
-    let found = Workspace::find(&std::env::current_dir().unwrap()).unwrap();
-    Workspace::find(&found.root).unwrap()
+    Workspace::from_root().unwrap()
 }
 
 impl Sandbox {

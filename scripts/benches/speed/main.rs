@@ -22,7 +22,7 @@ fn main() -> Result<()> {
         }
         _ => {}
     }
-    let workspace = Workspace::find(&Workspace::find(&std::env::current_dir()?)?.root)?;
+    let workspace = Workspace::from_root()?;
     let is_wanted = |table| arguments == ["--bench"] || arguments.contains(&table);
     if is_wanted("problems") {
         problems::print(&workspace)?;

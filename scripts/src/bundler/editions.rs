@@ -3,8 +3,7 @@
 //! Tokens show where a change is possible. Only types can tell, so rustc is then asked, through
 //! the lints that it has for moving to a new edition.
 
-use super::macros::{Macros, Reader};
-use super::program::Program;
+use super::macros::Reader;
 use super::render::Renderer;
 use super::tokens::{Token, Tokens};
 use anyhow::{Context, Result, bail, ensure};
@@ -15,7 +14,8 @@ const CHANGES: [(u16, u16, &str); 2] = [
     (2024, 2021, "boxed_slice_into_iter, if_let_rescope, tail_expr_drop_order"),
 ];
 
-pub fn check(program: &Program, macros: &Macros, renderer: &Renderer, edition: u16) -> Result<()> {
+pub fn check(renderer: &Renderer, edition: u16) -> Result<()> {
+    let Renderer { program, macros, .. } = renderer;
     let has_drop = program.items().any(|(_, item)| item.tokens.has("Drop"));
     for (index, krate) in program.crates.iter().enumerate() {
         if krate.edition == edition || krate.is_edition_neutral || !program.is_kept(index) {

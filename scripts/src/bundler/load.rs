@@ -166,10 +166,8 @@ impl Program {
                 ..
             })) = &item.syntax
             {
-                let externs = &mut self.crates[root].externs;
-                let target =
-                    externs.get(&ident.to_string()).copied().or((ident == "self").then_some(root));
-                externs.extend(target.map(|target| (name.to_string(), target)));
+                let target = self.extern_crate(root, &ident.to_string());
+                self.crates[root].externs.extend(target.map(|target| (name.to_string(), target)));
             }
         }
     }

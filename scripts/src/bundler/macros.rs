@@ -7,14 +7,21 @@ use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Macros {
-    /// The libraries' `#[macro_export]` macros: module, index of the item, and name.
-    pub exports: Vec<(usize, usize, String)>,
+    pub exports: Vec<Export>,
     pub in_solution: BTreeSet<String>,
     pub in_libraries: BTreeSet<String>,
     /// Those that may turn their arguments into text.
     pub stringifying: BTreeSet<String>,
     /// Those that a library expands, directly or not.
     called_by_libraries: BTreeSet<String>,
+}
+
+/// A library's `#[macro_export]` macro.
+pub struct Export {
+    pub module: usize,
+    /// The index of its item in the module.
+    index: usize,
+    pub name: String,
 }
 
 /// Where an item's tokens are read. In an exported macro, `crate`, features and the names of
@@ -70,7 +77,7 @@ impl Macros {
                     !is_redefined,
                     refusal(&module.file, &tokens[0], "an exported macro that is defined again")
                 );
-                macros.exports.push((id, index, name));
+                macros.exports.push(Export { module: id, index, name });
             }
         }
         macros.stringifying.insert("stringify".into());
@@ -98,10 +105,14 @@ impl Macros {
         Ok(macros)
     }
 
+    pub fn export(&self, module: usize, index: usize) -> Option<&Export> {
+        self.exports.iter().find(|export| (export.module, export.index) == (module, index))
+    }
+
     pub fn reader(&self, module: usize, index: usize) -> Reader {
-        match self.exports.iter().find(|export| (export.0, export.1) == (module, index)) {
+        match self.export(module, index) {
             None => Reader::OwnCrate,
-            Some((.., name)) if self.called_by_libraries.contains(name) => Reader::AnyCrate,
+            Some(export) if self.called_by_libraries.contains(&export.name) => Reader::AnyCrate,
             Some(_) => Reader::Solution,
         }
     }

@@ -81,6 +81,6 @@ fn finish(mut program: Program, wanted: &[usize], edition: u16) -> Result<String
     let names = paths::rewrite(&mut program, &macros)?;
     let renderer =
         render::Renderer { program: &program, macros: &macros, names: &names, footer: "" };
-    editions::check(&program, &macros, &renderer, edition)?;
+    editions::check(&renderer, edition)?;
     Ok(renderer.bundle())
 }

@@ -83,7 +83,7 @@ impl Site<'_> {
             // Macros are no longer exported, and a `pub use` of one would not compile.
             "pub" if next == "use" => {
                 let has_macro =
-                    self.macros.exports.iter().any(|export| is_library || tokens.has(&export.2));
+                    self.macros.exports.iter().any(|export| is_library || tokens.has(&export.name));
                 with("pub(crate)".into()).filter(|_| has_macro)
             }
             // The solution comes first, so its own `println!` would reach into the libraries.
@@ -115,11 +115,7 @@ impl Site<'_> {
     fn extern_crate(&self, at: usize) -> Option<Edit> {
         let (tokens, krate) = (&self.item.tokens[..], self.program.modules[self.id].krate);
         let name = tokens.text(at + 2);
-        let target = self.program.crates[krate]
-            .externs
-            .get(name)
-            .copied()
-            .or((name == "self").then_some(krate))?;
+        let target = self.program.extern_crate(krate, name)?;
         let alias = if tokens.text(at + 3) == "as" { String::new() } else { format!(" as {name}") };
         let is_public = matches!(tokens.before(at, 1), "pub" | ")");
         let lint = if is_public { "" } else { "#[allow(unused_imports)] " };

@@ -48,6 +48,11 @@ impl Program {
         self.modules.iter().flat_map(|module| module.items.iter().map(move |item| (module, item)))
     }
 
+    /// The crate that `extern crate name` stands for in `krate`, if it is one of these.
+    pub fn extern_crate(&self, krate: usize, name: &str) -> Option<usize> {
+        self.crates[krate].externs.get(name).copied().or((name == "self").then_some(krate))
+    }
+
     pub fn with_dependencies(&self, krate: usize) -> Vec<usize> {
         let mut found = vec![krate];
         for next in 0.. {

@@ -1,6 +1,6 @@
 //! Writing the bundle: the solution as it was written, and the libraries compactly.
 
-use super::macros::Macros;
+use super::macros::{Export, Macros};
 use super::program::Program;
 use super::tokens::{Token, Tokens};
 
@@ -100,11 +100,11 @@ impl Renderer<'_> {
         let module = &self.program.modules[id];
         let mut lines = String::new();
         for (index, item) in module.items.iter().enumerate() {
-            let own = self.macros.exports.iter().find(|export| (export.0, export.1) == (id, index));
+            let own = self.macros.export(id, index);
             let child = item.child.filter(|&child| !self.macro_exports(child).is_empty());
             let below = child
                 .map(|child| format!("super::{}::{EXPORTS}::*", self.program.modules[child].name));
-            if let Some(path) = below.or(own.map(|export| export.2.clone())) {
+            if let Some(path) = below.or(own.map(|export| export.name.clone())) {
                 let conditions =
                     item.tokens.leading_attributes().into_iter().filter(|x| x.text(0) == "cfg");
                 let conditions: String =
@@ -136,8 +136,11 @@ impl Renderer<'_> {
             else {
                 continue;
             };
-            for (_, _, name) in
-                self.macros.exports.iter().filter(|x| self.program.modules[x.0].krate == target)
+            for Export { name, .. } in self
+                .macros
+                .exports
+                .iter()
+                .filter(|x| self.program.modules[x.module].krate == target)
             {
                 let is_imported = module
                     .items

@@ -28,8 +28,7 @@ fn bundle(name: &str) -> (String, String) {
 }
 
 fn judge(problem: &Problem, program: impl Fn() -> Command) {
-    let mut judge = Judge::new(&real_workspace(), problem).unwrap();
-    judge.time_limit = problem.settings.hang_limit();
+    let judge = Judge::new(&real_workspace(), problem).unwrap().patient();
     for (name, case) in problem.cases().unwrap() {
         let result = judge.judge(program(), &case.unwrap()).unwrap().into_result();
         result.unwrap_or_else(|error| panic!("{}::{name}: {error}", problem.name));

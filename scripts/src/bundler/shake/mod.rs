@@ -43,6 +43,8 @@ struct Shaker<'a> {
     program: &'a Program,
     /// The definitions of each macro.
     definitions: BTreeMap<String, Vec<&'a [Token]>>,
+    /// Whether a path that starts with `core` or `alloc` may lead into a bundled module.
+    has_own_core: bool,
     /// What is kept so far. An item is its module and its index there.
     modules: BTreeSet<usize>,
     items: BTreeSet<(usize, usize)>,
@@ -59,7 +61,8 @@ impl<'a> Shaker<'a> {
             definitions.entry(name).or_default().push(&item.tokens[..]);
         }
         let (modules, items, words, segments) = Default::default();
-        Shaker { program, definitions, modules, items, words, segments }
+        let has_own_core = program.modules.iter().any(|x| x.name == "core" || x.name == "alloc");
+        Shaker { program, definitions, has_own_core, modules, items, words, segments }
     }
 
     fn keep_module(&mut self, id: usize) {
@@ -85,7 +88,6 @@ impl<'a> Shaker<'a> {
         let program = self.program;
         // A glob can bring any module into scope, and a macro can be called from anywhere.
         let sees_all = program.modules[id].has_glob || tokens.has("macro_rules");
-        let has_own_core = program.modules.iter().any(|x| x.name == "core" || x.name == "alloc");
         let mut arguments_end = 0;
         for (at, token) in tokens.iter().enumerate() {
             if token.kind == Kind::Literal && token.text.contains('{') {
@@ -102,7 +104,7 @@ impl<'a> Shaker<'a> {
             let is_path = token.is_import || tokens.text(at + 1) == "::";
             if at < arguments_end {
                 self.segments.insert((None, &token.text));
-            } else if is_path && (!token.is_std || has_own_core) {
+            } else if is_path && (!token.is_std || self.has_own_core) {
                 self.segments.insert(((token.is_head && !sees_all).then_some(id), &token.text));
             }
             if (is_path && token.is_head || at < arguments_end || tokens.before(at, 2) == "extern")
