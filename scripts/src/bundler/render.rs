@@ -25,7 +25,9 @@ impl Renderer<'_> {
         if self.program.crates[0].is_solution {
             self.module(0, &mut text);
             let attributes = self.program.modules[0].items[0].tokens.leading_attributes();
-            let lints = attributes.iter().filter(|x| matches!(x.text(0), "deny" | "forbid"));
+            let lints = attributes
+                .iter()
+                .filter(|x| x.spell(0, &["deny", "("]) || x.spell(0, &["forbid", "("]));
             allowed
                 .extend(lints.map(|x| spelling(&x[2..x.len() - 1]).trim_end_matches(',').into()));
         } else {

@@ -82,3 +82,23 @@ fn proc_macros_and_build_scripts_are_refused() {
     sandbox.package("lib", "edition = '2021'", &[("build.rs", "fn main() {}")]);
     refused("`lib`: it has a build script");
 }
+
+#[test]
+fn half_typed_code_that_still_parses_gets_a_message() {
+    for code in [
+        "#![deny]",
+        "#![forbid]",
+        "#[cfg] fn g() {}",
+        "#[cfg(all(,), not)] fn g() {}",
+        "#[cfg(feature =)] fn g() {}",
+        "#[cfg_attr()] fn g() {}",
+        "const A: bool = cfg!();",
+        "const A: &str = include_str!();",
+        "m! { macro_rules! }",
+        "m! { use lib::{ } extern crate }",
+    ] {
+        let sandbox = app(["2021"; 2], &format!("{code}\nfn main() {{}}"), &[("src/lib.rs", "")]);
+        let assert = sandbox.judge(&["bundle", "app"]).append_context("code", code);
+        assert.code(1).stdout("").stderr(contains("does not compile").or(contains("main.rs:1")));
+    }
+}
