@@ -1,4 +1,4 @@
-//! Contest input and output, permutations and n-queens.
+//! Contest input and output, permutations, combinations and n-queens.
 //!
 //! This code is copied into submissions, so it means the same in every edition from 2015 to 2024
 //! and builds on rustc 1.63: imports start with `crate`, `self`, `super` or a crate's name, and a
@@ -6,6 +6,7 @@
 
 #![warn(missing_docs)]
 
+pub mod combinations;
 pub mod io;
 pub mod permutations;
 pub mod queens;

@@ -91,7 +91,7 @@ fn a_line_after_a_value_is_its_rest_or_the_next_line() {
 fn floats_are_finite() {
     assert_eq!(read("1e3 -.5 7", |input| input.vec(3)), Ok(vec![1000.0, -0.5, 7.0]));
     for word in ["nan", "inf", "1e999", "1,5"] {
-        let message = format!("expected a number (f64), found \"{word}\"");
+        let message = format!("input line 1: expected a number (f64), found \"{word}\"");
         assert_eq!(read(word, |input| input.read::<f64>()), Err(message));
     }
 }
@@ -101,7 +101,10 @@ fn limits_are_exact_and_endless_input_is_refused() {
     assert_eq!(read(&format!("{:0512}", 7), |input| input.read()), Ok(7));
     assert!(read(&format!("{:0513}", 7), |input| input.read::<i32>()).is_err());
     let message = try_read(io::repeat(0), |input| input.read::<u8>()).unwrap_err();
-    assert_eq!(message, format!("expected an integer (u8), found \"{}\"...", "\\x00".repeat(24)));
+    assert_eq!(
+        message,
+        format!("input line 1: expected an integer (u8), found \"{}\"...", "\\x00".repeat(24))
+    );
     assert!(try_read(io::repeat(0), |input| input.line()).unwrap_err().contains("64 MiB"));
     let message = read("1", |input| input.vec::<u8>(usize::MAX)).unwrap_err();
     assert!(message.ends_with("found the end of input"));

@@ -2,19 +2,27 @@
 //!
 //! Reads return plain values. Bad input ends the solution with one line on stderr and exit code 1.
 
+mod ending;
 mod input;
 mod output;
+mod standard;
 
-pub use self::input::{read::Readable, Input};
-pub use self::output::{Output, Printable};
+pub use self::ending::fail;
+pub use self::input::readable::{Readable, Usize1};
+pub use self::input::Input;
+pub use self::output::printable::{Printable, Show};
+pub use self::output::Output;
 
+use self::output::{open, sink::Sink};
+use std::cell::RefCell;
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 
 /// Runs a solution on stdin and stdout.
 ///
-/// What it wrote is flushed whether it returns, stops on bad input or panics. Only
-/// [`std::process::exit`] skips that, so call [`Output::flush`] before it.
+/// What it writes is sent before any read that may wait, and when it returns, panics or calls
+/// [`std::process::exit`]. It reads ahead and writes late, so inside it use only `input` and
+/// `output`, not `stdin()` or `println!`.
 ///
 /// ```no_run
 /// contest_kit::io::run(|input, output| {
@@ -24,13 +32,32 @@ use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 /// });
 /// ```
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output)) {
-    if let Err(message) = run_on(io::stdin(), stdout(), solve) {
-        let _ = writeln!(io::stderr(), "error: {message}");
-        std::process::exit(1);
-    }
+    refuse_nesting();
+    connect(&mut *standard::input(), &mut *standard::output(), solve);
 }
 
-/// Runs a solution on any streams, such as named files, and returns why it failed.
+/// As [`run`], on named files. The path `-` stands for the standard stream.
+///
+/// ```no_run
+/// contest_kit::io::run_files("double.in", "double.out", |input, output| {
+///     output.line(2 * input.read::<i64>());
+/// });
+/// ```
+pub fn run_files(input_path: &str, output_path: &str, solve: impl FnOnce(&mut Input, &mut Output)) {
+    refuse_nesting();
+    let mut reader = match input_path {
+        "-" => standard::input(),
+        path => opened(path, File::open(path)),
+    };
+    let mut writer = match output_path {
+        "-" => standard::output(),
+        path => opened(path, File::create(path)),
+    };
+    connect(&mut *reader, &mut *writer, solve);
+}
+
+/// Runs a solution on any streams, such as bytes in memory, and returns why it failed. Under
+/// `panic=abort` a failure ends the process, as in [`run`].
 ///
 /// ```
 /// let mut written = Vec::new();
@@ -38,44 +65,35 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output)) {
 ///     output.line(2 * input.read::<i32>());
 /// });
 /// assert_eq!(written, b"42\n");
-/// assert_eq!(result.unwrap_err(), "expected an integer (i32), found \"x\"");
+/// assert_eq!(result.unwrap_err(), "input line 1: expected an integer (i32), found \"x\"");
 /// ```
 pub fn run_on(
     mut reader: impl Read,
     mut writer: impl Write,
     solve: impl FnOnce(&mut Input, &mut Output),
 ) -> Result<(), String> {
-    let output = &mut Output::new(&mut writer);
-    let solved = catch_unwind(AssertUnwindSafe(|| solve(&mut Input::new(&mut reader), output)));
-    let flushed = catch_unwind(AssertUnwindSafe(|| output.flush()));
-    match solved.and(flushed).map_err(|cause| cause.downcast()) {
-        Ok(()) => Ok(()),
-        Err(Ok(result)) => *result,
-        Err(Err(cause)) => resume_unwind(cause),
+    ending::catch(|| connect(&mut reader, &mut writer, solve))
+}
+
+fn connect(
+    reader: &mut dyn Read,
+    writer: &mut dyn Write,
+    solve: impl FnOnce(&mut Input, &mut Output),
+) {
+    let sink = RefCell::new(Sink::new(writer));
+    open::during(&sink, || {
+        solve(&mut Input::new(reader), &mut Output::new(&sink));
+        Output::new(&sink).flush();
+    });
+}
+
+/// Two buffers for one stream would send their text out of order.
+fn refuse_nesting() {
+    if open::any() {
+        fail("io::run cannot be called inside another: pass `input` and `output` down");
     }
 }
 
-/// Ends the solution because its input makes no sense, as a failed read does.
-///
-/// ```
-/// use contest_kit::io;
-/// let result = io::run_on(&b""[..], Vec::new(), |_, _| io::fail("the graph has a cycle"));
-/// assert_eq!(result.unwrap_err(), "the graph has a cycle");
-/// ```
-pub fn fail(message: impl ToString) -> ! {
-    stop(Err(message.to_string()))
-}
-
-/// Unwinds to [`run_on`], which returns `result`. Unlike a panic, this prints nothing.
-fn stop(result: Result<(), String>) -> ! {
-    resume_unwind(Box::new(result))
-}
-
-/// `Stdout` splits each write at its last line break, which slows a pipe, so go around it.
-fn stdout() -> Box<dyn Write> {
-    #[cfg(unix)]
-    if let Ok(copy) = std::os::unix::io::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-        return Box::new(std::fs::File::from(copy));
-    }
-    Box::new(io::stdout())
+fn opened(path: &str, file: io::Result<File>) -> Box<File> {
+    Box::new(file.unwrap_or_else(|error| fail(format!("cannot open {path}: {error}"))))
 }

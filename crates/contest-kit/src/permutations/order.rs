@@ -2,9 +2,6 @@
 
 /// Steps to the next permutation. After the last it returns false, and `items` is sorted again.
 ///
-/// # Constraints
-/// None.
-///
 /// # Complexity
 /// O(n), and O(1) on average over a whole cycle of distinct items.
 ///
@@ -31,9 +28,6 @@ pub fn next_permutation<T: Ord>(items: &mut [T]) -> bool {
 }
 
 /// Visits every permutation in order, whatever order `items` comes in.
-///
-/// # Constraints
-/// None.
 ///
 /// # Complexity
 /// One [`next_permutation`] for each visit.

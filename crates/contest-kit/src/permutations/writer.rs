@@ -8,7 +8,7 @@ use super::order::sorted;
 use crate::io::Output;
 
 /// The most endings rendered for one set: those of five distinct items.
-const MOST_ENDINGS: f64 = 120.5;
+const MOST_ENDINGS: u32 = 120;
 /// The cache starts afresh when it holds this many bytes.
 #[cfg(not(test))]
 const CACHE_BYTES: usize = 2 << 20;
@@ -70,14 +70,22 @@ impl Symbols {
         let all = self.copies.iter().fold(0, |all, set| all | set);
         let line = self.texts.iter().map(Vec::len).sum::<usize>() + 1;
         let line = line - if all == 0 { 0 } else { self.separator };
-        let lines = (0..self.texts.len()).fold(1.0, |lines, item| {
-            lines * (item + 1) as f64 / (self.copies[item] >> item).count_ones() as f64
-        });
         if line <= 3 * self.texts.len() {
-            Writer::<16>::new(self, line).backtrack(output, all, 0, lines);
+            Writer::<16>::new(self, line).backtrack(output, all, 0);
         } else {
-            Writer::<32>::new(self, line).backtrack(output, all, 0, lines);
+            Writer::<32>::new(self, line).backtrack(output, all, 0);
         }
+    }
+
+    /// Whether the items of `set` have at most `MOST_ENDINGS` arrangements.
+    fn has_few_endings(&self, mut set: u64) -> bool {
+        let (mut taken, mut length, mut arrangements) = (0u64, 0, 1);
+        while set != 0 && arrangements <= MOST_ENDINGS {
+            let item = set.trailing_zeros() as usize;
+            (set, taken, length) = (set ^ 1 << item, taken | 1 << item, length + 1);
+            arrangements = arrangements * length / (taken & self.copies[item]).count_ones();
+        }
+        arrangements <= MOST_ENDINGS
     }
 
     /// Calls `choose` with each distinct item of `set`, in order.
@@ -109,17 +117,21 @@ impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
         Writer { symbols, length, line, endings: Vec::new(), slots }
     }
 
-    /// Writes the `lines` lines that go on from `line[..head]` with the items in `left`.
-    fn backtrack(&mut self, output: &mut Output, left: u64, head: usize, lines: f64) {
-        if left == 0 || (lines < MOST_ENDINGS && self.length - head <= WIDTH) {
+    /// Writes the lines that go on from `line[..head]` with the items in `left`.
+    fn backtrack(&mut self, output: &mut Output, left: u64, head: usize) {
+        if left == 0 || (self.length - head <= WIDTH && self.has_few_endings(left)) {
             return self.write_lines(output, left, head.min(self.length - 1));
         }
-        let (symbols, share) = (self.symbols, lines / left.count_ones() as f64);
+        let symbols = self.symbols;
         symbols.each_distinct(left, |item| {
-            let copies = (left & symbols.copies[item]).count_ones() as f64;
             let head = self.place(item, head);
-            self.backtrack(output, left ^ 1 << item, head, share * copies);
+            self.backtrack(output, left ^ 1 << item, head);
         });
+    }
+
+    fn has_few_endings(&self, set: u64) -> bool {
+        // Only such sets are cached, which saves counting again.
+        self.slots[(set % SLOTS) as usize].0 == set || self.symbols.has_few_endings(set)
     }
 
     fn place(&mut self, item: usize, at: usize) -> usize {
@@ -156,14 +168,15 @@ impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
         }
         let endings = &self.endings[self.slots[slot].1..self.slots[slot].2];
         let size = endings.len() * self.length;
-        let room = output.room(size + 64);
-        match head {
-            0..=16 => copy_lines(room, &fixed::<16>(&self.line), head, endings, self.length),
-            17..=32 => copy_lines(room, &fixed::<32>(&self.line), head, endings, self.length),
-            33..=64 => copy_lines(room, &fixed::<64>(&self.line), head, endings, self.length),
-            _ => copy_lines(room, &self.line[..head], head, endings, self.length),
-        }
-        output.length += size;
+        output.fill(size + 64, |room| {
+            match head {
+                0..=16 => copy_lines(room, &fixed::<16>(&self.line), head, endings, self.length),
+                17..=32 => copy_lines(room, &fixed::<32>(&self.line), head, endings, self.length),
+                33..=64 => copy_lines(room, &fixed::<64>(&self.line), head, endings, self.length),
+                _ => copy_lines(room, &self.line[..head], head, endings, self.length),
+            }
+            size
+        });
     }
 }
 

@@ -10,9 +10,6 @@ use super::search::{Partial, Search, COUNTING};
 impl Board {
     /// The number of ways to place a queen in every row.
     ///
-    /// # Constraints
-    /// None.
-    ///
     /// # Complexity
     /// Exponential: each row more takes about six times as long. Memory is under 200 KiB.
     ///

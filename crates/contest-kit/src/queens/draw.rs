@@ -10,9 +10,6 @@ const ROWS: &[u8; 31] = b"...............Q...............";
 impl Solution {
     /// Writes the board, a line for each row, with `Q` for a queen and `.` elsewhere.
     ///
-    /// # Constraints
-    /// None.
-    ///
     /// # Complexity
     /// O(1) for each row.
     ///
@@ -25,12 +22,13 @@ impl Solution {
     #[inline]
     pub fn draw(self, output: &mut Output) {
         let size = self.size.min(MAX_SIZE);
-        let room = output.room(MAX_SIZE * (MAX_SIZE + 1));
-        for (row, column) in self.columns().enumerate() {
-            let line = &mut room[row * (size + 1)..][..MAX_SIZE + 1];
-            line[..MAX_SIZE].copy_from_slice(&ROWS[15 - column..][..MAX_SIZE]);
-            line[size] = b'\n';
-        }
-        output.length += size * (size + 1);
+        output.fill(MAX_SIZE * (MAX_SIZE + 1), |room| {
+            for (row, column) in self.columns().enumerate() {
+                let line = &mut room[row * (size + 1)..][..MAX_SIZE + 1];
+                line[..MAX_SIZE].copy_from_slice(&ROWS[15 - column..][..MAX_SIZE]);
+                line[size] = b'\n';
+            }
+            size * (size + 1)
+        });
     }
 }

@@ -21,9 +21,6 @@ pub struct Solution {
 impl Solution {
     /// The column of each row's queen, counted from 0.
     ///
-    /// # Constraints
-    /// None.
-    ///
     /// # Complexity
     /// O(1) for each row.
     ///
@@ -39,9 +36,6 @@ impl Solution {
 
 impl Board {
     /// The solutions in order, found as they are asked for.
-    ///
-    /// # Constraints
-    /// None.
     ///
     /// # Complexity
     /// Exponential for all of them. An open board keeps 8 bytes for each solution of its first
