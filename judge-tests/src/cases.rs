@@ -1,26 +1,34 @@
-//! Pairing the files in a problem's case folder.
+//! Pairing files into cases.
 
 use crate::Problem;
 use crate::workspace::{entries, natural_order};
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
 pub struct Case {
     pub input: PathBuf,
-    pub answer: Answer,
+    /// A checker or an interactor can do without.
+    pub answer: Option<Answer>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Answer {
     Text(PathBuf),
-    /// A file that starts with the SHA-256 of the output.
+    /// A file that holds the SHA-256 of the output.
     Digest(PathBuf),
 }
 
+impl Answer {
+    pub fn path(&self) -> &Path {
+        let (Answer::Text(path) | Answer::Digest(path)) = self;
+        path
+    }
+}
+
 /// What a file is to its case.
-#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord)]
 pub enum Role {
     Input,
     Output,
@@ -29,58 +37,98 @@ pub enum Role {
 }
 
 impl Role {
-    /// A file's case, and its role.
-    pub fn of(file: &str) -> (&str, Role) {
+    /// A file's case, and its role, by its extension.
+    pub fn of(file: &str) -> (String, Role) {
         let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
         match extension.to_ascii_lowercase().as_str() {
-            "in" => (stem, Role::Input),
-            "out" | "ans" => (stem, Role::Output),
-            "sha256" => (stem, Role::Digest),
-            _ => (file, Role::Unknown),
+            "in" => (stem.into(), Role::Input),
+            "out" | "ans" => (stem.into(), Role::Output),
+            "sha256" => (stem.into(), Role::Digest),
+            _ => (file.into(), Role::Unknown),
         }
     }
 }
 
-impl Problem {
-    /// The cases by name, in natural order. Files that make no case give an error in its place.
-    pub fn found_cases(&self) -> Result<Vec<(String, Result<Case>)>> {
-        let files = entries(&self.case_folder)?;
-        let mut groups: BTreeMap<&str, Vec<(Role, &str)>> = BTreeMap::new();
-        for file in &files {
-            let (name, role) = Role::of(file);
-            groups.entry(name).or_default().push((role, file));
-        }
-        let mut cases: Vec<_> =
-            groups.into_iter().map(|(name, files)| (name.to_string(), self.pair(files))).collect();
-        cases.sort_by(|a, b| natural_order(&a.0, &b.0));
-        Ok(cases)
-    }
+/// The files of one case.
+pub struct Pair<'a> {
+    pub input: &'a str,
+    pub answer: Option<(Role, &'a str)>,
+}
 
-    /// As `found_cases`, but none is an error.
-    pub fn cases(&self) -> Result<Vec<(String, Result<Case>)>> {
-        let (name, cases) = (&self.name, self.found_cases()?);
-        ensure!(
-            !cases.is_empty(),
-            "`{name}` has no cases: put 1.in and 1.out in judge-tests/cases/{name}"
-        );
-        Ok(cases)
+/// Groups files by the case that `role_of` gives them, in natural order. Files that make no case
+/// give the reason in its place.
+pub fn pair<'a>(
+    files: impl IntoIterator<Item = &'a str>,
+    role_of: impl Fn(&str) -> (String, Role),
+    needs_answer: bool,
+) -> Vec<(String, Result<Pair<'a>, String>)> {
+    let mut groups: BTreeMap<String, Vec<(Role, &str)>> = BTreeMap::new();
+    for file in files {
+        let (name, role) = role_of(file);
+        groups.entry(name).or_default().push((role, file));
     }
-
-    fn pair(&self, mut files: Vec<(Role, &str)>) -> Result<Case> {
-        let path = |file| self.case_folder.join(file);
-        let case = |input, answer| Ok(Case { input: path(input), answer });
+    let pair = |mut files: Vec<(Role, &'a str)>| {
         files.sort();
         let fault = match files[..] {
-            [(Role::Input, input), (Role::Output, x)] => return case(input, Answer::Text(path(x))),
-            [(Role::Input, input), (Role::Digest, x)] => {
-                return case(input, Answer::Digest(path(x)));
+            [(Role::Input, input), answer @ (Role::Output | Role::Digest, _)] => {
+                return Ok(Pair { input, answer: Some(answer) });
             }
-            [(Role::Input, _)] => "has no .out, .ans or .sha256 file beside it",
+            [(Role::Input, input)] if !needs_answer => return Ok(Pair { input, answer: None }),
+            [(Role::Input, _)] => "has no answer to go with it",
             [(Role::Unknown, _)] => "is not a .in, .out, .ans or .sha256 file",
-            [_] => "has no .in file beside it",
+            [_] => "has no input to go with it",
             _ => "do not make one input and one answer",
         };
         let files: Vec<&str> = files.iter().map(|file| file.1).collect();
-        Err(anyhow!("judge-tests/cases/{}/{} {fault}", self.name, files.join(" and ")))
+        Err(format!("{} {fault}", files.join(" and ")))
+    };
+    let mut cases: Vec<_> = groups.into_iter().map(|(name, files)| (name, pair(files))).collect();
+    cases.sort_by(|a, b| natural_order(&a.0, &b.0));
+    cases
+}
+
+/// The cases in a folder, by name.
+pub fn in_folder(folder: &Path, needs_answer: bool) -> Result<Vec<(String, Result<Case>)>> {
+    let files = entries(folder)?;
+    let case = |Pair { input, answer }| Case {
+        input: folder.join(input),
+        answer: answer.map(|(role, file)| match role {
+            Role::Digest => Answer::Digest(folder.join(file)),
+            _ => Answer::Text(folder.join(file)),
+        }),
+    };
+    let problem = folder.file_name().unwrap_or_default().display();
+    let error = |fault| anyhow!("judge-tests/cases/{problem}/{fault}");
+    let pairs = pair(files.iter().map(String::as_str), Role::of, needs_answer);
+    Ok(pairs.into_iter().map(|(name, pair)| (name, pair.map(case).map_err(error))).collect())
+}
+
+impl Problem {
+    pub fn needs_answers(&self) -> bool {
+        self.settings.referee().is_none()
+    }
+
+    /// Having none is an error.
+    pub fn cases(&self) -> Result<Vec<(String, Result<Case>)>> {
+        let (name, cases) = (&self.name, in_folder(&self.case_folder, self.needs_answers())?);
+        ensure!(!cases.is_empty(), "`{name}` has no cases: `cargo judge add {name}` takes one");
+        Ok(cases)
+    }
+
+    /// Each is given by its name, by the name's last parts or by one of its files.
+    pub fn cases_named(&self, wanted: &[String]) -> Result<Vec<(String, Result<Case>)>> {
+        let mut cases = self.cases()?;
+        let mut chosen = Vec::new();
+        for text in wanted {
+            let stem = Role::of(text.rsplit(['/', '\\']).next().unwrap_or(text)).0;
+            let mut names = cases.iter().map(|(name, _)| name);
+            let found = names.clone().find(|name| **name == stem);
+            let found = found.or_else(|| names.find(|name| name.ends_with(&format!("-{stem}"))));
+            chosen.push(
+                found.with_context(|| format!("`{}` has no case `{text}`", self.name))?.clone(),
+            );
+        }
+        cases.retain(|(name, _)| chosen.contains(name));
+        Ok(cases)
     }
 }

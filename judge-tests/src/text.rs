@@ -3,9 +3,8 @@
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use sha2::{Digest, Sha256};
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
 
 /// The bytes of the clean file: UTF-8, with no BOM and no CRLF.
 pub fn clean<'a>(reader: impl Read + 'a) -> Box<dyn Read + 'a> {
@@ -14,11 +13,18 @@ pub fn clean<'a>(reader: impl Read + 'a) -> Box<dyn Read + 'a> {
 }
 
 pub fn open(path: &Path) -> Result<Box<dyn Read>> {
-    Ok(clean(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+    Ok(clean(fs_err::File::open(path)?))
 }
 
 pub fn read(path: &Path) -> Result<String> {
     io::read_to_string(open(path)?).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Writes a new file, and returns its path.
+pub fn save(content: impl Read, path: PathBuf) -> Result<PathBuf> {
+    let mut file = fs_err::File::create_new(&path)?;
+    for_each_block(content, |block| file.write_all(block))?;
+    Ok(path)
 }
 
 /// Passes a whole stream to `visit`, a block at a time.

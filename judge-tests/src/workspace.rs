@@ -1,16 +1,17 @@
 //! Finding the workspace and its problems by looking at folders.
 
-use crate::{Settings, text};
+use crate::{Settings, Sites, text};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
-use toml_edit::DocumentMut;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Workspace {
     pub root: PathBuf,
     /// Where the search began. Cargo runs there, so that a relative `CARGO_TARGET_DIR` holds.
     pub start: PathBuf,
-    /// Whether Cargo writes to stderr. Otherwise its messages go into the error of a failed build.
+    pub sites: Arc<Sites>,
+    /// Whether a person is waiting for a build, and so sees its warnings, and its errors in full.
     pub shows_cargo: bool,
 }
 
@@ -31,7 +32,9 @@ impl Workspace {
         let root = start.ancestors().find(is_root).with_context(|| {
             format!("{} is not in a workspace with `crates` and `judge-tests`", start.display())
         })?;
-        Ok(Workspace { root: root.into(), start: start.into(), shows_cargo: false })
+        let sites = Sites::parse(&text::read(&root.join("judges.toml"))?).context("judges.toml")?;
+        let (root, start, sites) = (root.into(), start.into(), sites.into());
+        Ok(Workspace { root, start, sites, shows_cargo: false })
     }
 
     /// The current workspace, as if entered at its root. Cargo starts a test or a benchmark in
@@ -49,19 +52,24 @@ impl Workspace {
         self.root.join("judge-tests").join("cases")
     }
 
-    /// Every problem and every case folder, so that one without the other is noticed.
+    /// A path as a user at `start` would type it.
+    pub fn shown(&self, path: &Path) -> String {
+        text::escape(path.strip_prefix(&self.start).unwrap_or(path).as_os_str().as_encoded_bytes())
+    }
+
+    /// Every problem, and every folder that has cases, so that one without the other is noticed.
     pub fn problem_names(&self) -> Result<Vec<String>> {
         let mut names = entries(&self.crates())?;
         names.retain(|name| self.is_problem(name));
-        names.extend(entries(&self.cases())?);
+        names.extend(entries(&self.cases())?.into_iter().filter(|name| self.has_cases(name)));
         names.sort_by(|a, b| natural_order(a, b));
         names.dedup();
         Ok(names)
     }
 
-    /// The problem whose crate or case folder holds `start`.
-    pub fn current_problem(&self) -> Option<&str> {
-        let inside = [self.crates(), self.cases()].map(|path| self.start.strip_prefix(path).ok());
+    /// The name of the crate or case folder that holds an absolute path.
+    pub fn owner<'a>(&self, path: &'a Path) -> Option<&'a str> {
+        let inside = [self.crates(), self.cases()].map(|folder| path.strip_prefix(folder).ok());
         inside.into_iter().flatten().next()?.iter().next()?.to_str()
     }
 
@@ -71,36 +79,42 @@ impl Workspace {
             "there is no problem named `{name}`: crates/{name}/src/main.rs does not exist"
         );
         let folder = self.crates().join(name);
-        let read_settings = || {
-            let manifest: DocumentMut = text::read(&folder.join("Cargo.toml"))?.parse()?;
-            let package = manifest.get("package").context("there is no [package]")?;
-            let package_name = package.get("name").and_then(|name| name.as_str());
-            ensure!(
-                package_name == Some(name),
-                "the package must be named `{name}`, as its folder is"
-            );
-            Settings::parse(package.get("metadata").and_then(|metadata| metadata.get("judge")))
-        };
-        let settings = read_settings().with_context(|| format!("crates/{name}/Cargo.toml"))?;
+        let settings = Settings::read(name, &text::read(&folder.join("Cargo.toml"))?, &self.sites)
+            .with_context(|| format!("crates/{name}/Cargo.toml"))?;
         Ok(Problem { name: name.into(), case_folder: self.cases().join(name), folder, settings })
     }
 
-    fn is_problem(&self, name: &str) -> bool {
+    pub fn is_problem(&self, name: &str) -> bool {
         !name.contains(['/', '\\']) && self.crates().join(name).join("src/main.rs").is_file()
+    }
+
+    pub fn has_cases(&self, name: &str) -> bool {
+        !entries(&self.cases().join(name)).is_ok_and(|files| files.is_empty())
     }
 }
 
-/// The names in a folder, without those that editors and file managers leave. Git keeps no empty
-/// folder, so a missing one counts as empty.
+impl Problem {
+    pub fn example(&self, name: &str) -> PathBuf {
+        self.folder.join("examples").join(name).with_extension("rs")
+    }
+}
+
+/// Whether a file is one that editors and file managers leave, or a note.
+pub fn is_litter(name: &str) -> bool {
+    let endings = ["~", ".md", "Thumbs.db", "desktop.ini"];
+    name.starts_with('.') || endings.iter().any(|end| name.ends_with(end))
+}
+
+/// The names in a folder, without litter. Git keeps no empty folder, so a missing one counts as
+/// empty.
 pub(crate) fn entries(folder: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();
     if folder.exists() {
-        for entry in folder.read_dir().with_context(|| folder.display().to_string())? {
+        for entry in fs_err::read_dir(folder)? {
             names.push(entry?.file_name().to_string_lossy().into_owned());
         }
     }
-    let litter = ["~", ".md", "Thumbs.db", "desktop.ini"];
-    names.retain(|name| !name.starts_with('.') && !litter.iter().any(|end| name.ends_with(end)));
+    names.retain(|name| !is_litter(name));
     Ok(names)
 }
 

@@ -4,7 +4,7 @@
 mod sandbox;
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
-use judge_tests::{Answer, Expected, Judge, Tolerance};
+use judge_tests::{Answer, Expected, Judge, Settings};
 use libtest_mimic::{Arguments, Trial};
 use predicates::prelude::*;
 use sandbox::{eventually, real_workspace};
@@ -25,7 +25,7 @@ fn assert_refused(assert: Assert, cause: &str) {
 fn untidy_input(name: &str, program: &Path) {
     let answer = Answer::Text(real_workspace().cases().join(name).join("4.out"));
     for input in ["4", "4\r\n", "\u{feff}4\n", " \t4\t \n", "\n\r\n4\n\n", "+4", "04", "4 junk\0"] {
-        let expected = Expected { answer: answer.clone(), tolerance: Tolerance::Exact };
+        let expected = Expected::new(answer.clone(), &Settings::default());
         feed(program, input).success().stdout(expected).stderr("");
     }
 }

@@ -1,23 +1,33 @@
 //! The streaming comparison against naive ones that hold both texts.
 
-use judge_tests::{Answer, Expected, Tolerance};
-use predicates::Predicate;
+use judge_tests::{Answer, Expected, IgnoreCase, Tolerance};
 
 fn difference_from(
     kind: fn(std::path::PathBuf) -> Answer,
     answer: &[u8],
     output: &str,
-    tolerance: Tolerance,
+    (tolerance, ignore_case): (Tolerance, IgnoreCase),
 ) -> Option<String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, answer).unwrap();
-    let expected = Expected { answer: kind(file.path().into()), tolerance };
-    let case = expected.find_case(false, output.as_bytes())?;
-    case.products().next().map(|product| product.value().to_string())
+    let expected = Expected { answer: kind(file.path().into()), tolerance, ignore_case };
+    expected.difference(output.as_bytes()).unwrap()
+}
+
+const EXACT: (Tolerance, IgnoreCase) = (Tolerance::Exact, IgnoreCase::Never);
+
+/// The text with the letters whose case does not matter in lower case.
+fn fold(text: &str, rule: IgnoreCase) -> String {
+    let fold = |word: &str| match (rule, word.to_lowercase()) {
+        (IgnoreCase::Always, lower) => lower,
+        (IgnoreCase::YesNo, lower) if ["yes", "no"].contains(&lower.trim()) => lower,
+        _ => word.into(),
+    };
+    text.split_inclusive(char::is_whitespace).map(fold).collect()
 }
 
 fn difference(answer: &str, output: &str, tolerance: Tolerance) -> Option<String> {
-    difference_from(Answer::Text, answer.as_bytes(), output, tolerance)
+    difference_from(Answer::Text, answer.as_bytes(), output, (tolerance, IgnoreCase::Never))
 }
 
 fn naive(answer: &str, output: &str, tolerance: Tolerance) -> bool {
@@ -32,8 +42,10 @@ fn naive(answer: &str, output: &str, tolerance: Tolerance) -> bool {
         Tolerance::Tokens => words(answer) == words(output),
         Tolerance::Float(error) => {
             let close = |(a, b): (&String, &String)| match (a.parse::<f64>(), b.parse::<f64>()) {
+                _ if a == b => true,
+                _ if a.parse::<i64>().is_ok() && b.parse::<i64>().is_ok() => false,
                 (Ok(a), Ok(b)) => (a - b).abs() <= error * a.abs().max(1.0),
-                _ => a == b,
+                _ => false,
             };
             let (answer, output) = (words(answer), words(output));
             answer.len() == output.len() && answer.iter().zip(&output).all(close)
@@ -44,7 +56,8 @@ fn naive(answer: &str, output: &str, tolerance: Tolerance) -> bool {
 #[test]
 fn random_edits_are_judged_as_the_naive_comparisons_judge_them() {
     let mut random = fastrand::Rng::with_seed(5);
-    let pieces = [" ", " ", "\n", "\t", "1", "1", "0", ".", "1.001", "-", "nan", "x"];
+    let pieces =
+        [" ", " ", "\n", "\t", "1", "1", "0", ".", "1.001", "-", "nan", "x", " no ", "yes"];
     let mut passes = [0; 4];
     for round in 0..4000 {
         let mut texts =
@@ -56,12 +69,22 @@ fn random_edits_are_judged_as_the_naive_comparisons_judge_them() {
         }
         // Some edits fall where the buffer slides.
         let lead = "abcdefg\n".repeat(if round % 40 == 0 { 8000 + random.usize(..200) } else { 0 });
-        let [answer, output] = texts.map(|text| format!("{lead}{}", text.concat()));
+        let mut shout =
+            |x: &&str| if random.u8(..4) == 0 { x.to_uppercase() } else { x.to_string() };
+        let [answer, output] =
+            texts.map(|x| lead.clone() + &x.iter().map(&mut shout).collect::<String>());
+        let rule = [IgnoreCase::Never, IgnoreCase::YesNo, IgnoreCase::Always][round % 3];
         let all = [Tolerance::Exact, Tolerance::Lines, Tolerance::Tokens, Tolerance::Float(0.013)];
         for (passes, tolerance) in passes.iter_mut().zip(all) {
-            let passed = difference(&answer, &output, tolerance).is_none();
-            let shown = (&answer[lead.len()..], &output[lead.len()..], tolerance);
-            assert_eq!(passed, naive(&answer, &output, tolerance), "{shown:?}");
+            let passed =
+                difference_from(Answer::Text, answer.as_bytes(), &output, (tolerance, rule))
+                    .is_none();
+            let shown = (&answer[lead.len()..], &output[lead.len()..], tolerance, rule);
+            assert_eq!(
+                passed,
+                naive(&fold(&answer, rule), &fold(&output, rule), tolerance),
+                "{shown:?}"
+            );
             *passes += usize::from(passed);
         }
     }
@@ -69,7 +92,7 @@ fn random_edits_are_judged_as_the_naive_comparisons_judge_them() {
 }
 
 #[test]
-fn floats_pass_within_the_tolerance_and_nan_never_does() {
+fn floats_pass_within_the_tolerance_and_integers_must_be_equal() {
     for (answer, output, passes) in [
         ("0.5", "0.500001", true),
         ("0.5", "0.500002", false),
@@ -77,7 +100,10 @@ fn floats_pass_within_the_tolerance_and_nan_never_does() {
         ("0", "-0.0", true),
         ("1", "1 1", false),
         ("1", "NaN", false),
-        ("-nan", "-nan", false),
+        ("Nan", "Nan", true),
+        ("1000000007", "1000000008", false),
+        ("0101", "101", false),
+        ("2", "2.0000001", true),
         ("banana", "banana", true),
         ("1", "inf", false),
         ("inf", "1e308", false),
@@ -103,10 +129,8 @@ fn answers_saved_on_windows_mean_the_same() {
             utf16(u16::to_be_bytes),
             marked.clone().into_bytes(),
         ] {
-            assert_eq!(difference_from(kind, &saved, output, Tolerance::Exact), None);
-            assert!(
-                difference_from(kind, &saved, &format!("{output}\n"), Tolerance::Exact).is_some()
-            );
+            assert_eq!(difference_from(kind, &saved, output, EXACT), None);
+            assert!(difference_from(kind, &saved, &format!("{output}\n"), EXACT).is_some());
         }
     }
 }
@@ -114,10 +138,6 @@ fn answers_saved_on_windows_mean_the_same() {
 #[test]
 fn a_report_is_short_and_hides_nothing() {
     let report = |answer: &str, output: &str| difference(answer, output, Tolerance::Exact).unwrap();
-    assert!(
-        report("1\n", "\n1\n")
-            .starts_with("line 1, column 1 (the outputs differ only in whitespace)")
-    );
     assert!(report("1\n", "1").contains("got      1<end of output>"));
     let lines = "1 2 3\n".repeat(100_000);
     assert_eq!(

@@ -1,4 +1,4 @@
-//! Problems, cases and settings are found by looking, and nothing is passed over in silence.
+//! Problems and cases are found by looking, and nothing is passed over in silence.
 
 #[path = "support/sandbox.rs"]
 mod sandbox;
@@ -19,8 +19,8 @@ fn files_that_make_no_case_fail_by_name() {
         .collect();
     let expected = [
         "2",
-        "judge-tests/cases/a/3.in has no .out, .ans or .sha256 file beside it",
-        "judge-tests/cases/a/4.out has no .in file beside it",
+        "judge-tests/cases/a/3.in has no answer to go with it",
+        "judge-tests/cases/a/4.out has no input to go with it",
         "judge-tests/cases/a/5.in and 5.ans and 5.out do not make one input and one answer",
         "judge-tests/cases/a/6.in.txt is not a .in, .out, .ans or .sha256 file",
         "10",
@@ -41,26 +41,14 @@ fn a_problem_needs_cases_and_cases_need_a_problem() {
 }
 
 #[test]
-fn a_bad_setting_is_named() {
+fn a_problem_is_untouched_until_its_code_changes() {
     let sandbox = Sandbox::new();
-    for setting in [
-        "time_limit = 1",
-        "time-limit = '1s'",
-        "time-limit = 0",
-        "time-limit = 2000",
-        "time-limit = nan",
-        "compare = 'fuzzy'",
-        "compare = { float = -1 }",
-        "compare = { float = 1e-6, relative = true }",
-        "source-limit = 0",
-        "link = 7",
+    for (source, is_untouched) in [
+        ("//! A title\r\n\r\nfn main() {\r\n    println!(\"5\")\r\n}", true),
+        ("fn main() { println!(\"6\") }", false),
     ] {
-        sandbox.problem("a", setting, "");
-        let error = format!("{:#}", sandbox.workspace.problem("a").err().expect(setting));
-        let key = setting.split(' ').next().unwrap();
-        assert!(
-            error.contains("crates/a/Cargo.toml") && error.contains(&format!("`{key}`")),
-            "{error}"
-        );
+        sandbox.problem("a", "", source);
+        let problem = sandbox.workspace.problem("a").unwrap();
+        assert_eq!(sandbox.workspace.is_untouched(&problem), is_untouched);
     }
 }

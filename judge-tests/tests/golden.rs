@@ -1,7 +1,7 @@
 //! One test for each case of each problem, named `<problem>::<case>`.
 
 use anyhow::Result;
-use judge_tests::{Answer, Case, Comparison, Expected, Judge, Problem, Workspace, run, text};
+use judge_tests::{Answer, Case, Expected, Judge, Problem, Workspace, run, text};
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::io::Read;
 use std::path::PathBuf;
@@ -29,17 +29,19 @@ impl Subject {
         let (program, judge) = built.as_ref().map_err(|error| anyhow::anyhow!("{error:#}"))?;
         // The runner goes first: assert_cmd cannot cap an output or kill a grandchild.
         judge.judge(Command::new(program), case)?.into_result()?;
-        if let Comparison::BuiltIn(tolerance) = self.problem.settings.comparison
-            && let Answer::Text(answer) = &case.answer
-            && case.input.metadata()?.len().max(answer.metadata()?.len()) <= SMALL
+        let settings = &self.problem.settings;
+        if let Some(answer @ Answer::Text(path)) = &case.answer
+            && self.problem.needs_answers()
+            && !settings.uses_files()
+            && case.input.metadata()?.len().max(path.metadata()?.len()) <= SMALL
         {
             let (mut command, mut input) = (Command::new(program), Vec::new());
-            run::confine(&mut command);
+            let limits = settings.helper_limits();
+            run::confine(&mut command, limits);
             text::open(&case.input)?.read_to_end(&mut input)?;
             let mut command = assert_cmd::Command::from_std(command);
-            let assert =
-                command.write_stdin(input).timeout(self.problem.settings.hang_limit()).assert();
-            assert.success().stdout(Expected { answer: case.answer.clone(), tolerance });
+            let assert = command.write_stdin(input).timeout(limits.wall).assert();
+            assert.success().stdout(Expected::new(answer.clone(), settings));
         }
         Ok(())
     }
@@ -50,9 +52,18 @@ fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Tr
 }
 
 fn trials(workspace: &Workspace, name: &str) -> Result<Vec<Trial>> {
-    let (workspace, problem) = (workspace.clone(), workspace.problem(name)?);
-    if problem.settings.comparison == Comparison::Unjudged {
+    let problem = workspace.problem(name)?;
+    let is_untouched = workspace.is_untouched(&problem);
+    let trials = cases(workspace.clone(), problem);
+    let trials = trials.unwrap_or_else(|error| vec![trial(name.into(), || Err(error))]);
+    Ok(trials.into_iter().map(|trial| trial.with_ignored_flag(is_untouched)).collect())
+}
+
+fn cases(workspace: Workspace, problem: Problem) -> Result<Vec<Trial>> {
+    let name = problem.name.clone();
+    if let Some(reason) = workspace.why_unjudged(&problem) {
         return Ok(vec![trial(format!("{name}::builds"), move || {
+            eprintln!("warning: `{}` is not judged: {reason}", problem.name);
             workspace.build(&problem).map(drop)
         })]);
     }

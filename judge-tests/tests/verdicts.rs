@@ -3,36 +3,78 @@
 #[path = "support/sandbox.rs"]
 mod sandbox;
 
-use judge_tests::{Judge, Report, Verdict};
+use judge_tests::Verdict;
 use sandbox::{MISBEHAVE, Sandbox, assert_grandchild_dies};
-use std::process::Command;
 
-fn judge(sandbox: &Sandbox, name: &str, input: &str) -> anyhow::Result<Report> {
-    sandbox.case(name, "1", input, "ok\n");
-    let problem = sandbox.workspace.problem(name)?;
-    let program = Command::new(sandbox.workspace.build(&problem)?);
-    Judge::new(&sandbox.workspace, &problem)?.judge(program, &problem.cases()?.remove(0).1?)
+fn assert_verdicts(settings: &str, rows: &[(&str, Verdict, &str)]) {
+    let sandbox = Sandbox::new();
+    sandbox.problem("faults", settings, MISBEHAVE);
+    let judge = sandbox.judge_of("faults");
+    for &(order, verdict, part) in rows {
+        let report = judge(order, Some("ok\n")).unwrap();
+        assert_eq!(report.verdict, verdict, "{order}: {report:?}");
+        assert!(report.explanation().contains(part), "{order}: {report:?}");
+        assert!(report.explanation().lines().count() < 80);
+    }
 }
 
 #[test]
 fn each_fault_has_its_own_verdict() {
-    let sandbox = Sandbox::new();
-    sandbox.problem("faults", "time-limit = 60", MISBEHAVE);
-    for (order, verdict, detail) in [
+    let rows = [
         ("behave", Verdict::Passed, ""),
         ("recurse", Verdict::Passed, ""),
-        ("wrong", Verdict::WrongAnswer, "line 1, column 1"),
-        ("exit", Verdict::RuntimeError, ": 3\ncomplaint 4993\n"),
+        ("wrong", Verdict::WrongAnswer, "^\ninput    wrong\nanswer   ok\noutput   not ok"),
+        ("exit", Verdict::RuntimeError, "complaint 4999\n         complaint 5000"),
         ("abort", Verdict::RuntimeError, if cfg!(unix) { "SIGABRT" } else { "exit code" }),
         ("overflow", Verdict::RuntimeError, "attempt to add with overflow"),
-        ("babble", Verdict::OutputLimit, "to stdout"),
+        ("doubt", Verdict::RuntimeError, "a debug assertion"),
+        ("babble", Verdict::OutputLimit, "bytes to its output"),
         #[cfg(not(target_vendor = "apple"))]
         ("hoard", Verdict::RuntimeError, "memory allocation"),
+    ];
+    assert_verdicts("time-limit = 60", &rows);
+}
+
+#[test]
+fn memory_and_the_stack_are_the_judges() {
+    let rows = [
+        ("touch 100", Verdict::Passed, ""),
+        ("touch 300", Verdict::MemoryLimit, "more than 256 MiB"),
+        ("recurse", Verdict::RuntimeError, "stack"),
+        #[cfg(not(target_vendor = "apple"))]
+        ("hoard", Verdict::MemoryLimit, ""),
+    ];
+    assert_verdicts("time-limit = 60\nmemory-limit = 256\nstack = 64", &rows);
+}
+
+#[test]
+fn the_cap_on_runaways_stays_above_the_memory_limit() {
+    assert_verdicts("memory-limit = 8192", &[("reserve 4000", Verdict::Passed, "")]);
+}
+
+#[test]
+fn the_time_limit_is_on_cpu_time() {
+    let rows = [("sleep 900", Verdict::Passed, ""), ("spin", Verdict::TimeLimit, "CPU time")];
+    assert_verdicts("time-limit = 0.3", &rows);
+}
+
+#[test]
+fn a_near_miss_names_the_setting_and_the_file() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("a", "", r#"fn main() { println!("Yes 0.3333333") }"#);
+    let judge = sandbox.judge_of("a");
+    let [case, float, tokens] =
+        ["ignore-case = true", "compare = { float = 1e-6 }", "compare = \"tokens\""];
+    for (answer, settings) in [
+        ("YES 0.3333333\n", &[case][..]),
+        ("Yes 0.33333333\n", &[float]),
+        ("Yes\n0.3333333\n", &[tokens]),
+        ("YES 0.33333333\n", &[case, float]),
+        ("YES 0.34\n", &[]),
     ] {
-        let report = judge(&sandbox, "faults", order).unwrap();
-        assert_eq!(report.verdict, verdict, "{order}: {report:?}");
-        assert!(report.detail.contains(detail), "{order}: {report:?}");
-        assert!(report.detail.lines().count() < 20);
+        let detail = judge("", Some(answer)).unwrap().detail;
+        let hints = detail.lines().filter_map(|x| x.trim().strip_suffix(" in crates/a/Cargo.toml"));
+        assert_eq!(hints.collect::<Vec<_>>(), settings, "{detail}");
     }
 }
 
@@ -40,62 +82,13 @@ fn each_fault_has_its_own_verdict() {
 fn nothing_outlives_a_run() {
     let sandbox = Sandbox::new();
     for (order, limit, verdict) in
-        [("fork-and-spin", 2, Verdict::TimeLimit), ("fork", 60, Verdict::Passed)]
+        [("fork-and-spin", 1, Verdict::TimeLimit), ("fork", 60, Verdict::Passed)]
     {
         sandbox.problem("forks", &format!("time-limit = {limit}"), MISBEHAVE);
         let lock = sandbox.path(order);
-        let report = judge(&sandbox, "forks", &format!("{order} {}", lock.display())).unwrap();
-        assert_eq!(report.verdict, verdict);
+        let report =
+            sandbox.judge_of("forks")(&format!("{order} {}", lock.display()), Some("ok\n"));
+        assert_eq!(report.unwrap().verdict, verdict);
         assert_grandchild_dies(&lock);
     }
-}
-
-#[test]
-fn a_broken_solution_never_passes_on_its_old_build() {
-    let sandbox = Sandbox::new();
-    sandbox.problem("unfinished", "", "fn main( {");
-    let mut verdicts = Vec::new();
-    for body in [r#"println!("ok")"#, r#"println!("no")"#, "typo"] {
-        sandbox.problem("edited", "", &format!("fn main() {{ {body} }}"));
-        verdicts.push(judge(&sandbox, "edited", "").map(|report| report.verdict));
-    }
-    assert!(matches!(verdicts[..2], [Ok(Verdict::Passed), Ok(Verdict::WrongAnswer)]));
-    assert!(verdicts[2].as_ref().unwrap_err().to_string().contains("cannot find value `typo`"));
-}
-
-#[test]
-fn an_older_file_moved_into_place_is_built() {
-    let sandbox = Sandbox::new();
-    sandbox.write("backup.rs", r#"fn main() { println!("no") }"#);
-    let backup = std::fs::File::options().write(true).open(sandbox.path("backup.rs"));
-    backup
-        .unwrap()
-        .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30))
-        .unwrap();
-    sandbox.problem("restored", "", r#"fn main() { println!("ok") }"#);
-    assert_eq!(judge(&sandbox, "restored", "").unwrap().verdict, Verdict::Passed);
-    std::fs::rename(sandbox.path("backup.rs"), sandbox.path("crates/restored/src/main.rs"))
-        .unwrap();
-    assert_eq!(judge(&sandbox, "restored", "").unwrap().verdict, Verdict::WrongAnswer);
-}
-
-#[test]
-fn each_problem_has_its_own_checker_and_a_crash_is_the_checkers_fault() {
-    let sandbox = Sandbox::new();
-    let checker = |name: &str, body: &str| {
-        sandbox.problem(name, "compare = 'check'", r#"fn main() { println!("fine") }"#);
-        let files = "std::env::args().skip(1).map(|x| std::fs::read_to_string(x).unwrap())";
-        let source = format!("fn main() {{ let files: Vec<_> = {files}.collect(); {body} }}");
-        sandbox.write(format!("crates/{name}/examples/check.rs"), source);
-    };
-    checker("accepts", r#"assert_eq!(files, ["7\n", "fine\n", "ok\n"])"#);
-    checker("rejects", r#"eprintln!("bad: {}", files[1]); std::process::exit(1)"#);
-    checker("crashes", "drop(&files[9])");
-    for _ in 0..2 {
-        assert_eq!(judge(&sandbox, "accepts", "7\r\n").unwrap().verdict, Verdict::Passed);
-        let report = judge(&sandbox, "rejects", "").unwrap();
-        assert_eq!(report.verdict, Verdict::WrongAnswer);
-        assert!(report.detail.ends_with("bad: fine"));
-    }
-    assert!(judge(&sandbox, "crashes", "").unwrap_err().to_string().contains("check.rs failed"));
 }

@@ -1,15 +1,23 @@
 //! `cargo judge`: the command line.
 
+mod brute;
 mod bundler;
 mod case_store;
-mod companion;
+mod choice;
+mod clipboard;
+mod intake;
+mod layouts;
+mod rehearsal;
 mod scaffold;
+mod scoreboard;
+mod solution;
 mod terminal;
 mod verbs;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use choice::choose;
 use clap::{Parser, Subcommand};
-use judge_tests::{Problem, Workspace};
+use judge_tests::Workspace;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -23,34 +31,52 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Verb {
+    /// Listen, and judge each solution when it is saved
+    Watch {
+        /// Put the bundle of a solution that passes on the clipboard
+        #[arg(long)]
+        copy: bool,
+        #[command(flatten)]
+        port: Port,
+    },
+    /// Make a problem of each page that the Competitive Companion extension sends
+    Listen(Port),
     /// Make a crate and a case folder for each name, from scripts/templates
     New {
         #[arg(required = true)]
         names: Vec<String>,
+        /// The judge, as judges.toml names it
+        #[arg(long)]
+        site: Option<String>,
     },
+    /// Save a pasted input and its answer as the next case
+    Add(Choice),
     /// Add cases from a folder, a zip or a Competitive Companion JSON file
     #[command(allow_missing_positional = true)]
     Import {
-        #[command(flatten)]
-        problem: Choice,
+        /// May be left out inside the problem's folder
+        problem: Option<String>,
         /// The folder or file to take them from
         path: PathBuf,
     },
-    /// Make a problem of each page that the Competitive Companion extension sends
-    Listen {
-        /// The port on 127.0.0.1
-        #[arg(long, default_value_t = 10045)]
-        port: u16,
-    },
     /// Build a solution and judge it on its cases
     Test {
-        /// Inside a problem's folder, that problem; elsewhere, all of them
+        /// With none, the problem whose folder this is, or else all of them
         problem: Option<String>,
+        /// Only these, by name or file
+        cases: Vec<String>,
     },
-    /// Compare a solution with examples/brute.rs on inputs from examples/generate.rs
+    /// Run a solution, and show its output, time and memory
+    Run {
+        #[command(flatten)]
+        choice: Choice,
+        /// A case or a file; with neither, stdin
+        input: Option<String>,
+    },
+    /// Look for a short input from examples/generate.rs on which a solution fails
     Stress {
         #[command(flatten)]
-        problem: Choice,
+        choice: Choice,
         /// How many inputs to try
         #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
         rounds: u64,
@@ -58,53 +84,57 @@ enum Verb {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
-    /// Print a solution as one file, once that has compiled and passed the cases
+    /// Print a solution as one file, once that has compiled and passed as on its judge
     Bundle {
         #[command(flatten)]
-        problem: Choice,
-        /// Write to FILE, which must be new or an unedited bundle
-        #[arg(short, long, value_name = "FILE")]
-        output: Option<PathBuf>,
-        /// Do not compile or judge the file
-        #[arg(long)]
-        no_check: bool,
+        choice: Choice,
+        #[command(flatten)]
+        options: verbs::bundle::Options,
     },
-    /// Print library modules to paste into your own template
+    /// Print library modules or items to paste into your own template
     Snippet {
         /// With none, list the modules
         modules: Vec<String>,
     },
+    #[command(name = rehearsal::VERB, hide = true)]
+    JudgeBundle { problem: String, program: PathBuf },
+    #[command(name = clipboard::VERB, hide = true)]
+    HoldClipboard,
 }
 
 #[derive(clap::Args)]
 struct Choice {
-    /// May be left out inside the problem's folder
+    /// A name, its last parts or a path; with none, this folder's problem or the last one edited
     problem: Option<String>,
 }
 
-impl Choice {
-    fn find(&self, workspace: &Workspace) -> Result<Problem> {
-        let name = self.problem.as_deref().or(workspace.current_problem());
-        workspace.problem(name.context("name a problem, or run this inside its folder")?)
-    }
+#[derive(clap::Args)]
+struct Port {
+    /// The port on this machine that the extension sends to
+    #[arg(long, default_value_t = 10045)]
+    port: u16,
 }
 
 fn run(verb: Verb) -> Result<()> {
     let workspace = &Workspace { shows_cargo: true, ..Workspace::find(&std::env::current_dir()?)? };
+    let chosen = |choice: Choice| choose(workspace, choice.problem.as_deref());
     match verb {
-        Verb::New { names } => verbs::new::run(workspace, &names),
-        Verb::Import { problem, path } => verbs::import::run(&problem.find(workspace)?, &path),
-        Verb::Listen { port } => verbs::listen::run(workspace, port),
-        Verb::Test { problem } => {
-            verbs::test::run(workspace, problem.as_deref().or(workspace.current_problem()))
+        Verb::Watch { copy, port } => verbs::watch::run(workspace, port.port, copy),
+        Verb::Listen(Port { port }) => verbs::listen::run(workspace, port),
+        Verb::New { names, site } => verbs::new::run(workspace, &names, site.as_deref()),
+        Verb::Add(choice) => verbs::add::run(workspace, &chosen(choice)?),
+        Verb::Import { problem, path } => verbs::import::run(workspace, problem.as_deref(), &path),
+        Verb::Test { problem, cases } => verbs::test::run(workspace, problem.as_deref(), &cases),
+        Verb::Run { choice, input } => verbs::run::run(workspace, choice.problem, input),
+        Verb::Stress { choice, rounds, seed } => {
+            verbs::stress::run(workspace, &chosen(choice)?, rounds, seed)
         }
-        Verb::Stress { problem, rounds, seed } => {
-            verbs::stress::run(workspace, &problem.find(workspace)?, rounds, seed)
-        }
-        Verb::Bundle { problem, output, no_check } => {
-            verbs::bundle::run(workspace, problem.find(workspace), output.as_deref(), !no_check)
-        }
+        Verb::Bundle { choice, options } => verbs::bundle::run(workspace, chosen(choice), &options),
         Verb::Snippet { modules } => verbs::snippet::run(workspace, &modules),
+        Verb::JudgeBundle { problem, program } => {
+            rehearsal::judge(workspace, &workspace.problem(&problem)?, &program)
+        }
+        Verb::HoldClipboard => clipboard::hold(),
     }
 }
 

@@ -1,14 +1,14 @@
 //! Making a problem's crate from the templates, whole or not at all.
 
 use crate::case_store::is_windows_device;
-use anyhow::{Context, Result, bail, ensure};
-use judge_tests::{Workspace, text};
-use std::fs;
-use toml_edit::{DocumentMut, Item, Value};
+use crate::terminal;
+use anyhow::{Context, Result, bail};
+use judge_tests::run::Scratch;
+use judge_tests::templates::fingerprint;
+use judge_tests::{Problem, Settings, Workspace, text};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 
-pub fn template(workspace: &Workspace, name: &str) -> Result<String> {
-    text::read(&workspace.root.join("scripts/templates").join(name))
-}
+const MANIFEST: &str = "scripts/templates/manifest.toml";
 
 /// Fails, with the reason, unless a new crate can have this name.
 pub fn check_name(workspace: &Workspace, name: &str) -> Result<()> {
@@ -29,6 +29,11 @@ pub fn check_name(workspace: &Workspace, name: &str) -> Result<()> {
         "Rust or Cargo reserves it"
     } else if let Some(other) = names_in_use(workspace)?.iter().find(|other| normal(other) == key) {
         bail!("cannot name a problem `{name}`: the crate `{other}` already exists");
+    } else if workspace.has_cases(name) {
+        bail!(
+            "cannot name a problem `{name}`: judge-tests/cases/{name} has the cases of another; \
+             move or delete them"
+        );
     } else {
         return Ok(());
     };
@@ -48,7 +53,7 @@ fn names_in_use(workspace: &Workspace) -> Result<Vec<String>> {
     let names = dependencies.filter_map(|package| package.get("name")?.as_str());
     let mut names: Vec<String> =
         names.chain(["judge-tests", "scripts"]).map(String::from).collect();
-    for entry in workspace.crates().read_dir()? {
+    for entry in fs_err::read_dir(workspace.crates())? {
         names.push(entry?.file_name().to_string_lossy().into());
     }
     Ok(names)
@@ -62,34 +67,84 @@ pub fn create(
     heading: &str,
     settings: Vec<(&str, Value)>,
 ) -> Result<()> {
-    let in_template = "scripts/templates/manifest.toml";
-    let mut manifest: DocumentMut =
-        template(workspace, "manifest.toml")?.parse().context(in_template)?;
-    let mut set = |path: &[&str], value: Value| -> Option<()> {
-        *path.iter().try_fold(manifest.as_item_mut(), |item, key| item.get_mut(key))? =
-            value.into();
-        Some(())
-    };
-    set(&["package", "name"], name.into()).context(in_template)?;
-    for (key, value) in settings {
-        set(&["package", "metadata", "judge", key], value).context(in_template)?;
-    }
+    let not_made = || format!("`{name}` was not made from {MANIFEST}");
+    let (manifest, source) = draft(workspace, name, settings).with_context(not_made)?;
     // Cargo would take a half-made folder in `crates` for a member, so it is made outside.
-    let staging = tempfile::Builder::new().prefix(".new-").tempdir_in(&workspace.root)?;
-    let (draft, folder) = (staging.path().join(name), workspace.crates().join(name));
-    fs::create_dir_all(draft.join("src"))?;
-    fs::write(draft.join("Cargo.toml"), manifest.to_string())?;
-    fs::write(draft.join("src/main.rs"), heading.to_string() + &template(workspace, "main.rs")?)?;
-    fs::rename(&draft, &folder)?;
+    let staging = Scratch::inside(&workspace.root)?;
+    let (draft, folder) = (staging.join(name), workspace.crates().join(name));
+    fs_err::create_dir_all(draft.join("src"))?;
+    fs_err::write(draft.join("Cargo.toml"), manifest)?;
+    fs_err::write(draft.join("src/main.rs"), heading.to_string() + &source)?;
+    fs_err::rename(&draft, &folder)?;
 
-    let finish = || {
-        let output =
-            workspace.cargo().args(["metadata", "--format-version=1", "--no-deps"]).output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-        Ok(fs::create_dir_all(workspace.problem(name)?.case_folder)?)
+    let cargo_reads_all = || workspace.ask_cargo(&["metadata", "--format-version=1", "--no-deps"]);
+    if let Err(error) = cargo_reads_all() {
+        fs_err::rename(&folder, &draft)?;
+        let Err(other) = cargo_reads_all() else { return Err(error.context(not_made())) };
+        fs_err::rename(&draft, &folder)?;
+        terminal::warning(format!("nothing will build until this is mended:\n{other}"));
+    }
+    Ok(fs_err::create_dir_all(workspace.cases().join(name))?)
+}
+
+/// The manifest and the solution.
+fn draft(
+    workspace: &Workspace,
+    name: &str,
+    settings: Vec<(&str, Value)>,
+) -> Result<(String, String)> {
+    let mut manifest: DocumentMut = workspace.template("manifest.toml")?.parse()?;
+    set(&mut manifest, &["package", "name"], name)?;
+    for (key, value) in settings {
+        set(&mut manifest, &["package", "metadata", "judge", key], value)?;
+    }
+    let settings = Settings::read(name, &manifest.to_string(), &workspace.sites)?;
+    if !settings.editions.is_empty() {
+        let written = manifest["package"].get("edition").and_then(|x| x.as_str()?.parse().ok());
+        let edition = settings.edition(written.unwrap_or_default());
+        set(&mut manifest, &["package", "edition"], edition.to_string())?;
+    }
+    // For the editor, and for builds that Cargo makes by itself.
+    if !settings.cfgs.is_empty() && !manifest.contains_key("lints") {
+        let cfgs: Array = settings.cfgs.iter().map(|cfg| format!("cfg({cfg})")).collect();
+        let lint =
+            InlineTable::from_iter([("level", "warn".into()), ("check-cfg", Value::from(cfgs))]);
+        set(&mut manifest, &["lints", "rust", "unexpected_cfgs"], lint)?;
+    }
+    let source = if settings.uses_files() {
+        let [input, output] = [settings.input_file, settings.output_file]
+            .map(|file| format!("{:?}", file.as_deref().unwrap_or("-")));
+        let template = workspace.template("files.rs")?;
+        template.replace(r#""input.txt", "output.txt""#, &format!("{input}, {output}"))
+    } else {
+        workspace.template("main.rs")?
     };
-    finish().or_else(|error| {
-        fs::rename(&folder, &draft)?;
-        Err(error.context(format!("`{name}` was not made; see {in_template}")))
-    })
+    set(&mut manifest, &["package", "metadata", "judge", "template"], fingerprint(&source))?;
+    Ok((manifest.to_string(), source))
+}
+
+/// Sets a key of a manifest, and makes the tables that lead to it.
+pub fn set(manifest: &mut DocumentMut, path: &[&str], value: impl Into<Value>) -> Result<()> {
+    let mut item = manifest.as_item_mut();
+    for key in path {
+        if item.is_none() {
+            let mut table = toml_edit::Table::new();
+            table.set_implicit(true);
+            *item = table.into();
+        }
+        item = item.get_mut(key).with_context(|| format!("cannot set `{}`", path.join(".")))?;
+    }
+    *item = value.into().into();
+    Ok(())
+}
+
+/// Writes `examples/<name>.rs` from its template if it is missing, and then returns its path.
+pub fn example(workspace: &Workspace, problem: &Problem, name: &str) -> Result<Option<String>> {
+    let path = problem.example(name);
+    if path.exists() {
+        return Ok(None);
+    }
+    fs_err::create_dir_all(path.with_file_name(""))?;
+    let path = text::save(workspace.template(&format!("{name}.rs"))?.as_bytes(), path)?;
+    Ok(Some(workspace.shown(&path)))
 }

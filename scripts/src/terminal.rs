@@ -3,18 +3,39 @@
 use anstream::{eprint, eprintln};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
+use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const BOLD: Style = Style::new().bold();
 const NOTICE: Style = AnsiColor::Yellow.on_default().bold();
 
-pub fn error(error: &anyhow::Error) {
-    eprintln!("{BAD}error:{BAD:#} {error:#}");
+/// The error of a verb that has already shown what failed.
+#[derive(Debug)]
+pub struct AlreadyShown;
+
+impl Display for AlreadyShown {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("see above")
+    }
 }
 
-pub fn warning(message: impl std::fmt::Display) {
+impl std::error::Error for AlreadyShown {}
+
+pub fn error(error: &anyhow::Error) {
+    progress("");
+    if !error.chain().all(|cause| cause.is::<AlreadyShown>()) {
+        eprintln!("{BAD}error:{BAD:#} {}", format!("{error:#}").trim_end());
+    }
+}
+
+pub fn warning(message: impl Display) {
     eprintln!("{NOTICE}warning:{NOTICE:#} {message}");
+}
+
+pub fn note(message: impl Display) {
+    eprintln!("{BOLD}note:{BOLD:#} {message}");
 }
 
 /// A line that the next one replaces. An empty one clears it.

@@ -4,13 +4,14 @@ mod report;
 mod scan;
 mod window;
 
-use crate::{Answer, text};
+use crate::{Answer, Comparison, Settings, text};
 use anyhow::{Context, Result};
 use predicates::Predicate;
 use predicates::reflection::{Case, PredicateReflection, Product};
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek};
+use std::path::Path;
 
 /// What an output may differ in and still be right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,14 +21,24 @@ pub enum Tolerance {
     Lines,
     /// The whitespace between words.
     Tokens,
-    /// As `Tokens`, and numbers by this much, absolutely or relative to the answer.
+    /// As `Tokens`, and numbers by this much, absolutely or relative to the answer, unless both
+    /// are written as integers.
     Float(f64),
+}
+
+/// The words in which the case of an ASCII letter does not matter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum IgnoreCase {
+    Never,
+    YesNo,
+    Always,
 }
 
 /// Holds for an output that matches the answer. A digest is always matched exactly.
 pub struct Expected {
     pub answer: Answer,
     pub tolerance: Tolerance,
+    pub ignore_case: IgnoreCase,
 }
 
 /// An output that can be read more than once: bytes from assert_cmd, or a file from the runner.
@@ -48,35 +59,69 @@ impl Output for File {
 }
 
 impl Expected {
-    /// How the output differs, if it does.
-    fn difference(&self, output: &(impl Output + ?Sized)) -> Result<Option<String>> {
+    pub fn new(answer: Answer, settings: &Settings) -> Expected {
+        let tolerance = match settings.comparison {
+            Comparison::BuiltIn(tolerance) => tolerance,
+            Comparison::Checker | Comparison::Unjudged => Tolerance::Exact,
+        };
+        Expected { answer, tolerance, ignore_case: settings.ignore_case }
+    }
+
+    /// How the output differs, if it does. An error means that this could not be known.
+    pub fn difference(&self, output: &(impl Output + ?Sized)) -> Result<Option<String>> {
         let path = match &self.answer {
             Answer::Text(path) => path,
-            Answer::Digest(path) => {
-                let file = text::read(path)?.to_ascii_lowercase();
-                let is_digest =
-                    |x: &&str| x.len() == 64 && x.bytes().all(|x| x.is_ascii_hexdigit());
-                let expected = file.split_whitespace().find(is_digest);
-                let expected =
-                    expected.with_context(|| format!("{} holds no SHA-256", path.display()))?;
-                let found = text::sha256(output.read_from_start()?)?;
-                let report = format!("the SHA-256 differs\nexpected {expected}\ngot      {found}");
-                return Ok((found != expected).then_some(report));
-            }
+            Answer::Digest(path) => return digest_difference(path, output),
         };
-        let scan = |tolerance| -> Result<_> {
-            Ok(scan::first_difference(
-                &mut text::open(path)?,
-                &mut output.read_from_start()?,
-                tolerance,
-            )?)
+        let Some(offsets) = self.scan(output, self.tolerance, self.ignore_case)? else {
+            return Ok(None);
         };
-        let Some(offsets) = scan(self.tolerance)? else { return Ok(None) };
-        let is_strict = matches!(self.tolerance, Tolerance::Exact | Tolerance::Lines);
-        let only_whitespace = is_strict && scan(Tolerance::Tokens)?.is_none();
         let (answer, output) = (&mut text::open(path)?, &mut output.read_from_start()?);
-        Ok(Some(report::describe([answer, output], offsets, only_whitespace)?))
+        Ok(Some(report::describe([answer, output], offsets)?))
     }
+
+    /// For a wrong output that looser settings would pass: each way in which it differs, with the
+    /// setting that allows it.
+    pub fn near_miss(&self, output: &(impl Output + ?Sized)) -> Result<Vec<[&'static str; 2]>> {
+        let passes = |tolerance, case| anyhow::Ok(self.scan(output, tolerance, case)?.is_none());
+        // A tolerance that was chosen is the statement's, so no other is proposed.
+        let is_float = matches!(self.tolerance, Tolerance::Float(_));
+        let loosest = if is_float { self.tolerance } else { Tolerance::Float(1e-6) };
+        if matches!(self.answer, Answer::Digest(_)) || !passes(loosest, IgnoreCase::Always)? {
+            return Ok(Vec::new());
+        }
+        let mut ways = Vec::new();
+        if !passes(loosest, self.ignore_case)? {
+            ways.push(["in letter case", "ignore-case = true"]);
+        }
+        if !passes(self.tolerance, IgnoreCase::Always)? {
+            ways.push(match passes(Tolerance::Tokens, IgnoreCase::Always)? {
+                true => ["in whitespace", "compare = \"tokens\""],
+                false => ["by under 1e-6", "compare = { float = 1e-6 }"],
+            });
+        }
+        Ok(ways)
+    }
+
+    fn scan(
+        &self,
+        output: &(impl Output + ?Sized),
+        tolerance: Tolerance,
+        ignore_case: IgnoreCase,
+    ) -> Result<Option<[u64; 2]>> {
+        let (mut answer, mut output) = (text::open(self.answer.path())?, output.read_from_start()?);
+        Ok(scan::first_difference(&mut answer, &mut output, tolerance, ignore_case)?)
+    }
+}
+
+fn digest_difference(path: &Path, output: &(impl Output + ?Sized)) -> Result<Option<String>> {
+    let file = text::read(path)?.to_ascii_lowercase();
+    let is_digest = |word: &&str| word.len() == 64 && word.bytes().all(|x| x.is_ascii_hexdigit());
+    let expected = file.split_whitespace().find(is_digest);
+    let expected = expected.with_context(|| format!("{} holds no SHA-256", path.display()))?;
+    let found = text::sha256(output.read_from_start()?)?;
+    Ok((found != expected)
+        .then(|| format!("the SHA-256 differs\nexpected {expected}\ngot      {found}")))
 }
 
 impl<T: Output + ?Sized> Predicate<T> for Expected {
@@ -84,15 +129,10 @@ impl<T: Output + ?Sized> Predicate<T> for Expected {
         self.find_case(true, output).is_some()
     }
 
-    /// A failed case has one product: the `difference`, or the `error` that kept it from being
-    /// known.
     fn find_case<'a>(&'a self, expected: bool, output: &T) -> Option<Case<'a>> {
-        let fault = match self.difference(output) {
-            Ok(difference) => difference.map(|text| Product::new("difference", text)),
-            Err(error) => Some(Product::new("error", format!("{error:#}"))),
-        };
+        let fault = self.difference(output).unwrap_or_else(|error| Some(format!("{error:#}")));
         let case = (fault.is_none() == expected).then(|| Case::new(Some(self), expected))?;
-        Some(fault.into_iter().fold(case, Case::add_product))
+        Some(fault.into_iter().fold(case, |case, x| case.add_product(Product::new("fault", x))))
     }
 }
 
@@ -100,7 +140,6 @@ impl PredicateReflection for Expected {}
 
 impl fmt::Display for Expected {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let (Answer::Text(path) | Answer::Digest(path)) = &self.answer;
-        write!(formatter, "matches {}", path.display())
+        write!(formatter, "matches {}", self.answer.path().display())
     }
 }

@@ -15,16 +15,9 @@ struct Place {
 }
 
 /// Describes the difference at these offsets in the answer and the output.
-pub fn describe(
-    [answer, output]: [&mut dyn Read; 2],
-    offsets: [u64; 2],
-    only_whitespace: bool,
-) -> io::Result<String> {
+pub fn describe([answer, output]: [&mut dyn Read; 2], offsets: [u64; 2]) -> io::Result<String> {
     let (expected, got) = (Place::find(answer, offsets[0])?, Place::find(output, offsets[1])?);
     let mut report = format!("line {}, column {}", got.line, got.column);
-    if only_whitespace {
-        report += " (the outputs differ only in whitespace)";
-    }
     if let Some(previous) = got.before.rsplit(|&byte| byte == b'\n').nth(1) {
         report += &format!("\nafter    {}\\n", clip(previous));
     }

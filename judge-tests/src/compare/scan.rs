@@ -2,8 +2,8 @@
 //!
 //! Every tolerance passes over equal bytes at full speed, and looks closer only where they differ.
 
-use super::Tolerance;
 use super::window::{Window, is_blank};
+use super::{IgnoreCase, Tolerance};
 use std::io::{self, Read};
 
 /// The offsets, in the answer and in the output, of the first difference that is not tolerated.
@@ -11,16 +11,11 @@ pub fn first_difference(
     answer: &mut dyn Read,
     output: &mut dyn Read,
     tolerance: Tolerance,
+    ignore_case: IgnoreCase,
 ) -> io::Result<Option<[u64; 2]>> {
     let (mut answer, mut output) = (Window::new(answer)?, Window::new(output)?);
     loop {
-        let equal = common_prefix(answer.ahead(), output.view());
-        if let Tolerance::Float(_) = tolerance
-            && let Some(at) = output.find_nan(equal)
-        {
-            // NaN is wrong even where the answer has it too.
-            return Ok(Some([answer.offset() + at, output.offset() + at]));
-        }
+        let equal = common_prefix(answer.ahead(), output.ahead());
         answer.advance(equal)?;
         output.advance(equal)?;
         match (answer.next(), output.next()) {
@@ -30,6 +25,9 @@ pub fn first_difference(
         }
         let offsets = [answer.offset(), output.offset()];
         let (answer, output) = (&mut answer, &mut output);
+        if pass_letter(answer, output, ignore_case)? {
+            continue;
+        }
         let is_tolerated = match tolerance {
             Tolerance::Exact => false,
             Tolerance::Lines => pass_line_ends(answer, output)?,
@@ -55,6 +53,24 @@ fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     length + a[length..].iter().zip(&b[length..]).take_while(|(a, b)| a == b).count()
 }
 
+fn pass_letter(answer: &mut Window, output: &mut Window, rule: IgnoreCase) -> io::Result<bool> {
+    let lower = |window: &Window| window.next().map(|byte| byte.to_ascii_lowercase());
+    let is_yes_or_no = |(word, _): (&[u8], _)| {
+        word.eq_ignore_ascii_case(b"yes") || word.eq_ignore_ascii_case(b"no")
+    };
+    let passes = lower(answer) == lower(output)
+        && match rule {
+            IgnoreCase::Never => false,
+            IgnoreCase::YesNo => answer.word().is_some_and(is_yes_or_no),
+            IgnoreCase::Always => true,
+        };
+    if passes {
+        answer.advance(1)?;
+        output.advance(1)?;
+    }
+    Ok(passes)
+}
+
 fn pass_line_ends(answer: &mut Window, output: &mut Window) -> io::Result<bool> {
     let is_space = |byte| is_blank(byte) && byte != b'\n';
     answer.skip(is_space)?;
@@ -72,16 +88,25 @@ fn pass_gaps(answer: &mut Window, output: &mut Window) -> io::Result<bool> {
 }
 
 fn pass_numbers(answer: &mut Window, output: &mut Window, error: f64) -> io::Result<bool> {
-    let (Some((right, ahead)), Some(found)) = (answer.number(0), output.number(0)) else {
+    let (Some((right, answer_rest)), Some((found, output_rest))) = (answer.word(), output.word())
+    else {
         return Ok(false);
     };
-    // At the end of a stream, the number in view may be one that has been matched already.
-    if answer.is_between_words() && output.is_between_words() && (ahead == 0 || found.1 == 0) {
+    // At the end of a stream, the word in view may be one that has been matched already.
+    let is_passed = answer_rest == 0 || output_rest == 0;
+    if answer.is_between_words() && output.is_between_words() && is_passed {
         return Ok(false);
     }
-    answer.advance(ahead)?;
-    output.advance(found.1)?;
+    // A tolerance is for real numbers. It would let a count or a remainder be off by one.
+    let is_integer = |word: &[u8]| word.iter().all(|x| matches!(x, b'0'..=b'9' | b'-' | b'+'));
+    if is_integer(right) && is_integer(found) {
+        return Ok(false);
+    }
+    let parse = fast_float2::parse::<f64, _>;
+    let (Ok(right), Ok(found)) = (parse(right), parse(found)) else { return Ok(false) };
+    answer.advance(answer_rest)?;
+    output.advance(output_rest)?;
     // The slack keeps a difference of exactly `error` in decimal from failing on rounding.
     let allowed = (error + 4.0 * f64::EPSILON) * right.abs().max(1.0);
-    Ok(right.is_finite() && (right - found.0).abs() <= allowed)
+    Ok(right.is_finite() && (right - found).abs() <= allowed)
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 
-/// A longer word is compared as text.
-const LONGEST_NUMBER: usize = 512;
+/// A longer word is never taken for a number.
+const LONGEST_WORD: usize = 512;
 /// How much stays in the buffer on both sides of the position.
-const MARGIN: usize = 2 * LONGEST_NUMBER;
+const MARGIN: usize = 2 * LONGEST_WORD;
 
 pub struct Window<'a> {
     reader: Option<&'a mut dyn Read>,
@@ -29,11 +29,6 @@ impl<'a> Window<'a> {
     /// Empty only at the end of the stream.
     pub fn ahead(&self) -> &[u8] {
         &self.buffer[self.at..self.end]
-    }
-
-    /// The part of `ahead` in which no number is cut short by the end of the buffer.
-    pub fn view(&self) -> &[u8] {
-        &self.buffer[self.at..self.end - self.reader.as_ref().map_or(0, |_| LONGEST_NUMBER)]
     }
 
     pub fn next(&self) -> Option<u8> {
@@ -61,25 +56,14 @@ impl<'a> Window<'a> {
         self.next().is_none_or(is_blank) || self.at == 0 || is_blank(self.buffer[self.at - 1])
     }
 
-    /// The number around the byte at `offset` in `view`, and how many of its bytes are from there
-    /// on.
-    pub fn number(&self, offset: usize) -> Option<(f64, usize)> {
-        let at = self.at + offset;
-        let before = self.buffer[..at].iter().rev().take(LONGEST_NUMBER);
-        let start = at - before.take_while(|&&byte| !is_blank(byte)).count();
-        let text = &self.buffer[start..self.end.min(start + LONGEST_NUMBER)];
-        let (value, length) = fast_float2::parse_partial(text).ok()?;
-        let is_whole = length < LONGEST_NUMBER && text.get(length).is_none_or(|&x| is_blank(x));
-        is_whole.then(|| (value, start + length - at))
-    }
-
-    /// The offset of a NaN that starts in the first `length` bytes of `view`.
-    pub fn find_nan(&self, length: usize) -> Option<u64> {
-        let is_nan = |&at: &usize| {
-            self.ahead().get(at..at + 3).is_some_and(|word| word.eq_ignore_ascii_case(b"nan"))
-                && self.number(at).is_some()
-        };
-        memchr::memchr2_iter(b'n', b'N', &self.ahead()[..length]).find(is_nan).map(|at| at as u64)
+    /// The word around the position, and how many of its bytes are from there on.
+    pub fn word(&self) -> Option<(&[u8], usize)> {
+        let in_word = |byte: &&u8| !is_blank(**byte);
+        let before = self.buffer[..self.at].iter().rev().take(LONGEST_WORD);
+        let before = before.take_while(in_word).count();
+        let after = self.ahead().iter().take(LONGEST_WORD).take_while(in_word).count();
+        (before + after < LONGEST_WORD)
+            .then(|| (&self.buffer[self.at - before..self.at + after], after))
     }
 
     #[cold]

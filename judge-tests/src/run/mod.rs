@@ -3,108 +3,122 @@
 //! Its output streams into unnamed temporary files. So the harness stays small, and the time
 //! measured does not depend on how fast the output is compared.
 
+mod dialogue;
+mod process;
+mod scratch;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-pub use system::confine;
+pub use dialogue::{Dialogue, converse};
+pub use scratch::Scratch;
+pub use system::{Tree, confine, wait};
 
 use crate::text;
 use anyhow::{Context, Result};
+use process::Process;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, Write};
 use std::process::{Command, ExitStatus};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-pub const STACK_LIMIT: u64 = 1 << 30;
-/// Far above any judge's limit: this only stops a runaway.
-pub const MEMORY_LIMIT: u64 = 3 << 30;
-/// For output whose right size is unknown.
-pub const OUTPUT_LIMIT: u64 = 1 << 30;
-const STDERR_LIMIT: u64 = 256 << 20;
-
+/// Sizes are in bytes.
 #[derive(Clone, Copy)]
 pub struct Limits {
+    /// CPU time.
     pub time: Duration,
+    /// A guard against a program that waits for ever.
+    pub wall: Duration,
+    pub stack: u64,
+    /// Allocation fails past this. It is far above a judge's limit, and only stops a runaway.
+    pub memory: u64,
     pub output: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        let time = Duration::from_secs(600);
+        Limits { time, wall: time, stack: 1 << 30, memory: 3 << 30, output: 1 << 30 }
+    }
+}
+
+/// What a program that has ended used.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    /// CPU time.
+    pub time: Duration,
+    /// In bytes. On Unix it is never under the size of the process that started the program.
+    pub peak_memory: u64,
+}
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (time, memory) = (self.time.as_secs_f64() * 1e3, self.peak_memory as f64 / 1048576.0);
+        write!(formatter, "{time:6.0} ms {memory:7.1} MiB")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     Exited(ExitStatus),
     TimeLimit(Duration),
+    WallLimit(Duration),
     OutputLimit(&'static str, u64),
 }
 
 pub struct Run {
     pub ending: Ending,
-    pub time: Duration,
-    /// In bytes.
-    pub peak_memory: u64,
-    /// Positioned at its start.
-    pub stdout: File,
-    /// The last few lines of stderr, each after a line break.
+    pub usage: Usage,
+    /// The last few lines of stderr.
     pub stderr: String,
 }
 
 impl Run {
     /// Why the run failed, if it did.
     pub fn failure(&self) -> Option<String> {
-        let cause = match self.ending {
+        Some(match self.ending {
             Ending::Exited(status) if status.success() => return None,
             Ending::Exited(status) => status.to_string(),
-            Ending::TimeLimit(limit) => format!("ran for more than {limit:?}"),
+            Ending::TimeLimit(limit) => format!("used more than {limit:?} of CPU time"),
+            Ending::WallLimit(limit) => format!("had not ended after {limit:?}"),
             Ending::OutputLimit(stream, limit) => format!("wrote over {limit} bytes to {stream}"),
-        };
-        Some(cause + &self.stderr)
+        })
+    }
+
+    /// As an error, with the stderr.
+    pub fn check(&self) -> Result<()> {
+        let Some(failure) = self.failure() else { return Ok(()) };
+        anyhow::bail!(failure + &crate::excerpt::labelled("stderr", &self.stderr))
     }
 }
 
-pub fn run(mut command: Command, input: impl Read, limits: Limits) -> Result<Run> {
-    let temporary = || tempfile::tempfile().context("cannot make a temporary file");
-    let (mut stdin, mut stdout, mut stderr) = (temporary()?, temporary()?, temporary()?);
-    text::for_each_block(input, |block| stdin.write_all(block))?;
-    stdin.rewind()?;
-    command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-    // A backtrace would push the panic's message out of the lines that are shown.
-    command.env("RUST_BACKTRACE", "0");
-
-    let began = Instant::now();
-    let (child, tree) = system::Tree::spawn(&mut command)
-        .with_context(|| format!("cannot run {}", command.get_program().display()))?;
-    let overrun = |time| {
-        [("stdout", &stdout, limits.output), ("stderr", &stderr, STDERR_LIMIT)]
-            .into_iter()
-            .find(|(_, file, limit)| file.metadata().is_ok_and(|file| file.len() > *limit))
-            .map(|(stream, _, limit)| Ending::OutputLimit(stream, limit))
-            .or((time > limits.time).then_some(Ending::TimeLimit(limits.time)))
-    };
-    let (waited, time) = std::thread::scope(|scope| {
-        let (_running, ended) = mpsc::channel::<()>();
-        let (tree, overrun) = (&tree, &overrun);
-        scope.spawn(move || {
-            while ended.recv_timeout(Duration::from_millis(5)) == Err(RecvTimeoutError::Timeout) {
-                if overrun(began.elapsed()).is_some() {
-                    return tree.kill();
-                }
-            }
-        });
-        (system::wait(child), began.elapsed())
-    });
-    drop(tree);
-    let (status, peak_memory) = waited?;
-    let ending = overrun(time).unwrap_or(Ending::Exited(status));
-    stdout.rewind()?;
-    Ok(Run { ending, time, peak_memory, stdout, stderr: last_lines(&mut stderr)? })
+/// Returns the stdout too, positioned at its start.
+pub fn run(command: Command, input: impl Read, limits: Limits) -> Result<(Run, File)> {
+    run_watching(command, input, limits, || 0)
 }
 
-fn last_lines(file: &mut File) -> Result<String> {
-    let mut end = Vec::new();
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(1000)))?;
-    file.take(1000).read_to_end(&mut end)?;
-    let is_shown = |line: &&[u8]| !line.is_empty() && !line.starts_with(b"note: run with `RUST_");
-    let lines: Vec<_> = end.split(|&byte| byte == b'\n').filter(is_shown).collect();
-    let last = &lines[lines.len().saturating_sub(8)..];
-    Ok(last.iter().map(|line| format!("\n{}", text::escape(line))).collect())
+/// As `run`, for a program that also writes a file, which has `file_size()` bytes so far.
+pub(crate) fn run_watching(
+    mut command: Command,
+    input: impl Read,
+    limits: Limits,
+    file_size: impl Fn() -> u64 + Sync,
+) -> Result<(Run, File)> {
+    let (mut stdin, mut stdout) = (temporary()?, temporary()?);
+    text::for_each_block(input, |block| stdin.write_all(block))?;
+    stdin.rewind()?;
+    command.stdin(stdin).stdout(stdout.try_clone()?);
+    let (child, process) = Process::start(command, limits)?;
+    let run = process.finish(child, || size(&stdout).max(file_size()))?;
+    stdout.rewind()?;
+    Ok((run, stdout))
+}
+
+fn temporary() -> Result<File> {
+    let place = || format!("cannot make a file in {}", std::env::temp_dir().display());
+    tempfile::tempfile().with_context(place)
+}
+
+fn size(file: &File) -> u64 {
+    file.metadata().map_or(0, |metadata| metadata.len())
 }

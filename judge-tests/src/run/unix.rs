@@ -1,24 +1,29 @@
-//! Limits, process groups and peak memory on Unix.
+//! Limits, process groups, signals and usage on Unix.
 
-use super::{MEMORY_LIMIT, STACK_LIMIT};
+use super::{Limits, Usage, scratch};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
-use std::sync::{Mutex, Once};
+use std::sync::{Mutex, Once, RwLock};
+use std::time::Duration;
 
 /// The process groups that are running.
 static GROUPS: Mutex<Vec<libc::pid_t>> = Mutex::new(Vec::new());
+/// Shared by the threads that are starting a group, so that an interrupt misses none.
+static STARTING: RwLock<()> = RwLock::new(());
 
-/// Gives the program a large stack, a cap on its memory and no core dump.
+/// Gives the program its stack, a cap on its memory and no core dump.
 ///
 /// The hook also makes std fork in place of sharing our address space until `exec`. Otherwise the
 /// child's `ru_maxrss` would start at our peak.
-pub fn confine(command: &mut Command) {
+pub fn confine(command: &mut Command, limits: Limits) {
     let limits = [
-        (libc::RLIMIT_STACK, STACK_LIMIT),
-        (libc::RLIMIT_DATA, MEMORY_LIMIT),
+        (libc::RLIMIT_STACK, limits.stack),
+        (libc::RLIMIT_DATA, limits.memory),
         (libc::RLIMIT_CORE, 0),
+        // For where `Clock` cannot be read. It counts in whole seconds.
+        (libc::RLIMIT_CPU, limits.time.as_secs() + 2),
     ];
     // SAFETY: the hook makes system calls only, on values that it owns.
     unsafe {
@@ -41,20 +46,23 @@ pub fn confine(command: &mut Command) {
 pub struct Tree(libc::pid_t);
 
 impl Tree {
-    pub fn spawn(command: &mut Command) -> io::Result<(Child, Tree)> {
-        static WATCH: Once = Once::new();
-        WATCH.call_once(kill_groups_on_signal);
-        confine(command);
-        // Holding the lock keeps a signal from missing a group that is starting.
-        let mut groups = GROUPS.lock().unwrap();
+    /// The memory cap is `confine`'s job here.
+    pub fn spawn(command: &mut Command, _memory: Option<u64>) -> io::Result<(Child, Tree)> {
+        clean_up_on_interrupt();
+        let _starting = STARTING.read().unwrap();
         let child = command.process_group(0).spawn()?;
         let group = child.id() as libc::pid_t;
-        groups.push(group);
+        GROUPS.lock().unwrap().push(group);
         Ok((child, Tree(group)))
     }
 
     pub fn kill(&self) {
-        kill_group(self.0);
+        signal_group(self.0, libc::SIGKILL);
+    }
+
+    /// As `kill`, but a harness in the tree first stops its own trees and removes its folders.
+    pub fn interrupt(&self) {
+        signal_group(self.0, SIGTERM);
     }
 }
 
@@ -65,8 +73,32 @@ impl Drop for Tree {
     }
 }
 
-/// The exit status, and the peak memory in bytes.
-pub fn wait(child: Child) -> io::Result<(ExitStatus, u64)> {
+/// The CPU time of a running program.
+pub struct Clock(Option<libc::clockid_t>);
+
+impl Clock {
+    #[cfg(target_os = "linux")]
+    pub fn of(child: &Child) -> io::Result<Clock> {
+        let mut id = 0;
+        // SAFETY: the pointer is to a live local.
+        let error = unsafe { libc::clock_getcpuclockid(child.id() as _, &mut id) };
+        Ok(Clock((error == 0).then_some(id)))
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn of(_: &Child) -> io::Result<Clock> {
+        Ok(Clock(None))
+    }
+
+    pub fn read(&self) -> Option<Duration> {
+        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the pointer is to a live local.
+        let error = unsafe { libc::clock_gettime(self.0?, &mut time) };
+        (error == 0).then(|| Duration::new(time.tv_sec as _, time.tv_nsec as _))
+    }
+}
+
+pub fn wait(child: Child) -> io::Result<(ExitStatus, Usage)> {
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, so zeros are valid.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
@@ -77,24 +109,46 @@ pub fn wait(child: Child) -> io::Result<(ExitStatus, u64)> {
             return Err(error);
         }
     }
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as _, time.tv_usec as u32 * 1000);
+    let time = duration(usage.ru_utime) + duration(usage.ru_stime);
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    Ok((ExitStatus::from_raw(status), usage.ru_maxrss as u64 * unit))
+    Ok((ExitStatus::from_raw(status), Usage { time, peak_memory: usage.ru_maxrss as u64 * unit }))
 }
 
-fn kill_group(group: libc::pid_t) {
+fn signal_group(group: libc::pid_t, signal: libc::c_int) {
     // SAFETY: this takes no pointer, and fails harmlessly if the group is gone.
-    unsafe { libc::killpg(group, libc::SIGKILL) };
+    unsafe { libc::killpg(group, signal) };
 }
 
 /// Ctrl-C reaches only the terminal's own group, so pass it on before dying of it.
-fn kill_groups_on_signal() {
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT])
-        .expect("these signals can be caught");
-    std::thread::spawn(move || {
-        for signal in &mut signals {
-            let groups = GROUPS.lock().unwrap();
-            groups.iter().copied().for_each(kill_group);
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
+pub(super) fn clean_up_on_interrupt() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let fatal = [SIGINT, SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|&x| !is_ignored(x));
+        let mut signals = signal_hook::iterator::Signals::new(fatal).expect("these can be caught");
+        std::thread::spawn(move || {
+            for signal in &mut signals {
+                let (_starting, groups) = (STARTING.write().unwrap(), GROUPS.lock().unwrap());
+                groups.iter().for_each(|&group| signal_group(group, SIGTERM));
+                let _folders = scratch::remove_all();
+                if !groups.is_empty() {
+                    // A moment for a harness among them to do the same.
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                groups.iter().for_each(|&group| signal_group(group, libc::SIGKILL));
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
+        });
     });
+}
+
+/// As `nohup` arranges for a hang-up.
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with a null new action the call only reads.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
 }

@@ -1,31 +1,36 @@
-//! Limits, job objects and peak memory on Windows.
+//! Limits, job objects and usage on Windows.
 
-use super::MEMORY_LIMIT;
+use super::{Limits, Usage, scratch};
 use std::io;
-use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
+use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::null;
+use std::sync::Once;
+use std::time::Duration;
+use windows_sys::Win32::Foundation::FILETIME;
+use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
+use windows_sys::Win32::System::Threading::GetProcessTimes;
 
 /// Nothing can be set before the start: the linker sets the stack, and the job caps the memory.
-pub fn confine(_: &mut Command) {}
+pub fn confine(_: &mut Command, _: Limits) {}
 
 /// A program and all that it starts. They die when this handle closes, however we end.
 pub struct Tree(OwnedHandle);
 
 impl Tree {
-    pub fn spawn(command: &mut Command) -> io::Result<(Child, Tree)> {
+    pub fn spawn(command: &mut Command, memory: Option<u64>) -> io::Result<(Child, Tree)> {
         // SAFETY: null asks for the defaults, and the result is null or a handle that we own.
         let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(null(), null())) };
         let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION {
-            JobMemoryLimit: MEMORY_LIMIT as usize,
+            JobMemoryLimit: memory.unwrap_or(0) as usize,
             ..Default::default()
         };
         limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-            | JOB_OBJECT_LIMIT_JOB_MEMORY
-            | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+            | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
+            | memory.map_or(0, |_| JOB_OBJECT_LIMIT_JOB_MEMORY);
         let (kind, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
         // SAFETY: `limits` is the structure that `kind` names, and has `size` bytes.
         check(unsafe {
@@ -47,16 +52,51 @@ impl Tree {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
     }
+
+    /// The jobs of a harness in the tree end with it.
+    pub fn interrupt(&self) {
+        self.kill();
+    }
 }
 
-/// The exit status, and the peak memory in bytes.
-pub fn wait(mut child: Child) -> io::Result<(ExitStatus, u64)> {
+/// The CPU time of a running program.
+pub struct Clock(OwnedHandle);
+
+impl Clock {
+    pub fn of(child: &Child) -> io::Result<Clock> {
+        child.as_handle().try_clone_to_owned().map(Clock)
+    }
+
+    pub fn read(&self) -> Option<Duration> {
+        let [mut start, mut end, mut kernel, mut user] = [FILETIME::default(); 4];
+        let process = self.0.as_raw_handle();
+        // SAFETY: the handle is open, and the pointers are to live locals.
+        check(unsafe { GetProcessTimes(process, &mut start, &mut end, &mut kernel, &mut user) })
+            .ok()?;
+        let ticks = |x: FILETIME| u64::from(x.dwHighDateTime) << 32 | u64::from(x.dwLowDateTime);
+        Some(Duration::from_nanos(100 * (ticks(kernel) + ticks(user))))
+    }
+}
+
+pub fn wait(mut child: Child) -> io::Result<(ExitStatus, Usage)> {
     let status = child.wait()?;
     let mut counters = PROCESS_MEMORY_COUNTERS::default();
     let size = size_of_val(&counters) as u32;
     // SAFETY: the handle is open, and `counters` has `size` bytes.
     check(unsafe { GetProcessMemoryInfo(child.as_raw_handle(), &mut counters, size) })?;
-    Ok((status, counters.PeakWorkingSetSize as u64))
+    let time = Clock::of(&child)?.read().ok_or_else(io::Error::last_os_error)?;
+    Ok((status, Usage { time, peak_memory: counters.PeakWorkingSetSize as u64 }))
+}
+
+pub(super) fn clean_up_on_interrupt() {
+    extern "system" fn clean_up(_event: u32) -> i32 {
+        std::mem::forget(scratch::remove_all());
+        // Not handled, so the process ends.
+        0
+    }
+    static ONCE: Once = Once::new();
+    // SAFETY: the handler is a function, which lives as long as the process.
+    ONCE.call_once(|| _ = unsafe { SetConsoleCtrlHandler(Some(clean_up), 1) });
 }
 
 fn check(result: i32) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 use std::process::Command;
+use std::time::Duration;
 
 fn recurse(depth: u32) -> u32 {
     let frame = black_box([depth; 32]);
@@ -20,6 +21,9 @@ fn main() {
         }
         "abort" => std::process::abort(),
         "overflow" => drop(black_box(black_box(i32::MAX) + 1)),
+        "doubt" => debug_assert!(false, "a debug assertion"),
+        "sleep" => std::thread::sleep(Duration::from_millis(argument.parse().unwrap())),
+        "reserve" => drop(black_box(vec![0u8; argument.parse::<usize>().unwrap() << 20])),
         "spin" => loop {},
         "babble" => loop {
             println!("ok");
@@ -34,7 +38,9 @@ fn main() {
         "fork-and-spin" | "fork" => {
             let mut child = Command::new(std::env::current_exe().unwrap());
             child.env("LOCK", argument).stdin(std::process::Stdio::null()).spawn().unwrap();
-            while !std::path::Path::new(&format!("{argument}.held")).exists() {}
+            while !std::path::Path::new(&format!("{argument}.held")).exists() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
             while order == "fork-and-spin" {}
         }
         _ => {}
@@ -43,7 +49,7 @@ fn main() {
         let lock = std::fs::File::create(&path).unwrap();
         lock.lock().unwrap();
         std::fs::write(format!("{path}.held"), "").unwrap();
-        std::thread::sleep(std::time::Duration::from_secs(120));
+        std::thread::sleep(Duration::from_secs(120));
     }
     println!("ok");
 }

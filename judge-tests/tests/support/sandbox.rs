@@ -2,7 +2,7 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
-use judge_tests::Workspace;
+use judge_tests::{Answer, Case, Judge, Report, Workspace};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -24,13 +24,14 @@ impl Sandbox {
         for path in ["crates", "judge-tests"] {
             fs::create_dir(folder.path().join(path)).unwrap();
         }
+        let real = real_workspace().root;
+        fs::copy(real.join("judges.toml"), folder.path().join("judges.toml")).unwrap();
         let sandbox =
             Sandbox { workspace: Workspace::find(folder.path()).unwrap(), _folder: folder };
-        let real = real_workspace().root;
         let manifest = judge_tests::text::read(&real.join("Cargo.toml")).unwrap();
         let mut manifest: toml_edit::DocumentMut = manifest.parse().unwrap();
-        manifest["workspace"]["members"] =
-            toml_edit::value(toml_edit::Array::from_iter(["crates/*"]));
+        let members = manifest["workspace"]["members"].as_array_mut().unwrap();
+        members.retain(|member| member.as_str().is_some_and(|path| path.starts_with("crates")));
         manifest["profile"].as_table_mut().unwrap().remove("dev");
         sandbox.write("Cargo.toml", manifest.to_string());
         for path in ["Cargo.lock", "crates/contest-kit"] {
@@ -84,6 +85,25 @@ impl Sandbox {
     pub fn case(&self, problem: &str, name: &str, input: &str, output: &str) {
         self.write(format!("judge-tests/cases/{problem}/{name}.in"), input);
         self.write(format!("judge-tests/cases/{problem}/{name}.out"), output);
+    }
+
+    /// Builds a problem. The result judges it on an input and, if there is one, an answer.
+    pub fn judge_of(
+        &self,
+        name: &str,
+    ) -> impl Fn(&str, Option<&str>) -> anyhow::Result<Report> + use<'_> {
+        let problem = self.workspace.problem(name).unwrap();
+        let program = self.workspace.build(&problem).unwrap();
+        let judge = Judge::new(&self.workspace, &problem).unwrap();
+        move |input, answer| {
+            self.write("input", input);
+            self.write("answer", answer.unwrap_or_default());
+            let answer = answer.map(|_| Answer::Text(self.path("answer")));
+            judge.judge(
+                std::process::Command::new(&program),
+                &Case { input: self.path("input"), answer },
+            )
+        }
     }
 }
 

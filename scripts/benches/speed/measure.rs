@@ -6,7 +6,7 @@ use judge_tests::text;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub struct Program {
     pub label: &'static str,
@@ -54,14 +54,14 @@ impl Program {
 pub fn compare(title: &str, programs: &[Program], input: &Path, sinks: &[Sink]) -> Result<()> {
     let (mut digests, mut peaks) = (Vec::new(), Vec::new());
     for program in programs {
-        let limits = Limits { time: Duration::from_secs(600), output: u64::MAX };
-        let run = run(program.command(), File::open(input)?, limits)?;
+        let limits = Limits { output: u64::MAX, ..Limits::default() };
+        let (run, stdout) = run(program.command(), File::open(input)?, limits)?;
         if let Some(failure) = run.failure() {
             bail!("{title}: {} failed: {failure}", program.label);
         }
-        digests.push(text::sha256(run.stdout)?);
+        digests.push(text::sha256(stdout)?);
         ensure!(digests.last() == digests.first(), "{title}: {} is wrong", program.label);
-        peaks.push(run.peak_memory as f64 / 1048576.0);
+        peaks.push(run.usage.peak_memory as f64 / 1048576.0);
     }
     let times: Vec<_> =
         sinks.iter().map(|&x| medians(programs, input, x)).collect::<Result<_>>()?;

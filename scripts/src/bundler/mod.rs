@@ -29,12 +29,13 @@ use std::process::Command;
 pub struct Bundle {
     pub source: String,
     pub edition: u16,
+    pub link_flags: Vec<std::ffi::OsString>,
 }
 
 pub fn bundle(workspace: &Workspace, problem: &Problem) -> Result<Bundle> {
     let program = load::load(Metadata::read(workspace)?.solution(&problem.name)?)?;
-    let edition = program.crates[0].edition;
-    Ok(Bundle { source: finish(program, &[0], edition)?, edition })
+    let edition = problem.settings.edition(program.crates[0].edition);
+    Ok(Bundle { source: finish(program, &[0], edition)?, edition, link_flags: Vec::new() })
 }
 
 /// The libraries' top-level modules as `library::module`, each with its first line of docs.

@@ -1,37 +1,57 @@
 //! `cargo judge bundle`
 
-use super::test::judge_cases;
-use crate::bundler::{self, Bundle};
-use crate::terminal;
+use crate::{bundler, clipboard, rehearsal, solution, terminal};
 use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
-use judge_tests::{Comparison, Problem, Workspace, stack_flags, text};
-use std::fs;
-use std::io::Write;
-use std::path::Path;
+use judge_tests::run::Scratch;
+use judge_tests::{Problem, Workspace, text};
+use std::path::{Path, PathBuf};
 
-pub fn run(
-    workspace: &Workspace,
-    problem: Result<Problem>,
-    output: Option<&Path>,
-    check: bool,
-) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Options {
+    /// Write to FILE, which must be new or an unedited bundle
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Put the file on the clipboard
+    #[arg(long)]
+    copy: bool,
+    /// Do not compile or judge the file
+    #[arg(long)]
+    no_check: bool,
+}
+
+pub fn run(workspace: &Workspace, problem: Result<Problem>, options: &Options) -> Result<()> {
     // This comes first, so that no failure leaves an old bundle to be pasted.
-    output.map(remove_old).transpose()?;
-    let problem = problem?;
-    let mut bundle = bundler::bundle(workspace, &problem)?;
-    bundle.source += &seal(&bundle.source)?;
-    let (size, limit) = (bundle.source.len(), problem.settings.source_limit);
-    ensure!(size <= limit, "the bundle has {size} bytes, and `source-limit` is {limit}");
-    if check {
-        prove(workspace, &problem, &bundle).context("no bundle was written")?;
+    options.output.as_deref().map(remove_old).transpose()?;
+    let delivered = problem.and_then(|problem| deliver(workspace, &problem, options));
+    if options.copy { delivered.context("the clipboard is out of date") } else { delivered }
+}
+
+fn deliver(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<()> {
+    let Problem { name, settings, .. } = problem;
+    if !settings.crates.is_empty() {
+        // This only adds the crates that the manifest lacks. Errors are the bundler's to report.
+        let _ = solution::build(workspace, problem);
     }
-    match output {
+    let mut bundle = bundler::bundle(workspace, problem)?;
+    bundle.source += &seal(&bundle.source)?;
+    let (size, limit) = (bundle.source.len(), settings.source_limit);
+    ensure!(size <= limit, "the bundle has {size} bytes, and `source-limit` is {limit}");
+    if !options.no_check {
+        rehearsal::check(workspace, problem, &bundle).context("no bundle was made")?;
+    }
+    match &options.output {
         Some(path) => write(path, &bundle.source)
             .with_context(|| format!("cannot write {}", path.display()))?,
+        None if options.copy => {}
         None => terminal::print_source(&bundle.source)?,
     }
-    eprintln!("bundled {}: {size} bytes, edition {}", problem.name, bundle.edition);
+    let site = settings.site.as_ref().map(|site| format!(" for {site}")).unwrap_or_default();
+    eprintln!("bundled {name}{site}: {size} bytes, edition {}", bundle.edition);
+    if options.copy {
+        clipboard::copy(&bundle.source)?;
+        eprintln!("{name} is on the clipboard");
+    }
     Ok(())
 }
 
@@ -49,30 +69,11 @@ fn remove_old(path: &Path) -> Result<()> {
         "{} is not a bundle, or has been edited, so it was left alone",
         path.display()
     );
-    fs::remove_file(path).with_context(|| format!("cannot replace {}", path.display()))
+    Ok(fs_err::remove_file(path)?)
 }
 
 fn write(path: &Path, source: &str) -> Result<()> {
-    let folder = std::path::absolute(path)?.with_file_name("");
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(source.as_bytes())?;
-    Ok(file.into_temp_path().persist_noclobber(path)?)
-}
-
-/// Compiles the bundle as a judge would, and runs the problem's cases on it.
-fn prove(workspace: &Workspace, problem: &Problem, bundle: &Bundle) -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let program = folder.path().join("bundle").with_extension(std::env::consts::EXE_EXTENSION);
-    eprintln!("compiling the bundle with rustc -O");
-    let mut rustc = bundler::rustc(&bundle.source, bundle.edition, folder.path())?;
-    let status = rustc.args(stack_flags()).status().context("cannot run rustc")?;
-    ensure!(status.success(), "the file does not compile");
-    if problem.settings.comparison == Comparison::Unjudged {
-        terminal::warning(
-            "the file compiles, but was not judged: the problem has compare = \"none\"",
-        );
-        return Ok(());
-    }
-    // A child's peak memory starts at our own, which bundling has raised.
-    judge_cases(workspace, problem, &program, &mut anstream::stderr(), false)
+    let staging = Scratch::inside(&std::path::absolute(path)?.with_file_name(""))?;
+    let file = text::save(source.as_bytes(), staging.join("bundle"))?;
+    Ok(tempfile::TempPath::try_from_path(file)?.persist_noclobber(path)?)
 }

@@ -1,125 +1,150 @@
 //! `cargo judge import`
 
-use crate::case_store::{CaseStore, Staged};
-use crate::companion::Task;
-use crate::terminal;
+use crate::case_store::CaseStore;
+use crate::choice::choose;
+use crate::intake::Task;
+use crate::{layouts, terminal};
 use anstream::println;
 use anyhow::{Context, Result, bail, ensure};
-use judge_tests::{Problem, Role, text};
-use std::collections::BTreeMap;
-use std::fs::File;
+use fs_err::File;
+use judge_tests::cases::{self, Pair, Role};
+use judge_tests::{Answer, Workspace, text};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const SIZE_LIMIT: u64 = 1 << 30;
 const FILE_LIMIT: usize = 20_000;
 
-pub fn run(problem: &Problem, path: &Path) -> Result<()> {
-    let mut store = CaseStore::open(problem)?;
+struct Import {
+    store: CaseStore,
+    needs_answers: bool,
+    /// Why each case that was skipped had to be.
+    skipped: Vec<String>,
+}
+
+pub fn run(workspace: &Workspace, wanted: Option<&str>, path: &Path) -> Result<()> {
+    let wanted = wanted.or(workspace.owner(&workspace.start));
+    let wanted = wanted.context("name a problem, or run this inside its folder")?;
+    let problem = choose(workspace, Some(wanted))?;
+    let store = CaseStore::open(&problem.case_folder)?;
+    let mut import = Import { store, needs_answers: problem.needs_answers(), skipped: Vec::new() };
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let imported = match extension.to_str() {
         _ if !path.exists() => bail!("{} does not exist", path.display()),
-        _ if path.is_dir() => from_folder(&mut store, path),
-        Some("zip") => from_zip(&mut store, path),
-        Some("json") => from_json(&mut store, path),
+        _ if path.is_dir() => import.folder(path),
+        Some("zip") => import.zip(path),
+        Some("json") => import.json(path),
         _ => bail!("{} is not a folder, a .zip file or a .json file", path.display()),
     };
+    import.skipped.iter().map(text::escape).for_each(terminal::warning);
     imported.with_context(|| format!("cannot import {}", path.display()))?;
-    println!("{}: {}", problem.name, store.summary());
+    println!("{}: {}", problem.name, import.store.summary());
+    ensure!(import.skipped.is_empty(), "cases skipped: {}", import.skipped.len());
     Ok(())
 }
 
-fn from_json(store: &mut CaseStore, path: &Path) -> Result<()> {
-    let task = Task::read(File::open(path)?)?;
-    if let Some(obstacle) = task.obstacle() {
-        bail!("the problem {obstacle}, which the harness does not judge");
+impl Import {
+    fn json(&mut self, path: &Path) -> Result<()> {
+        let task = Task::read(File::open(path)?)?;
+        ensure!(!task.interactive, "the problem is interactive, so its samples are not cases");
+        ensure!(task.has_samples(), "the problem has no samples");
+        self.skipped = task.add_samples(&mut self.store)?;
+        Ok(())
     }
-    task.add_samples(store)
-}
 
-fn from_folder(store: &mut CaseStore, folder: &Path) -> Result<()> {
-    let (mut paths, mut files) = (Vec::new(), Vec::new());
-    let is_shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())
-    };
-    for entry in walkdir::WalkDir::new(folder).into_iter().filter_entry(is_shown) {
-        let path = entry?.into_path();
-        if path.is_file() {
-            ensure!(files.len() < FILE_LIMIT, "it has over {FILE_LIMIT} files");
-            files.push((
-                path.strip_prefix(folder)?.to_string_lossy().into_owned(),
-                path.metadata()?.len(),
-            ));
-            paths.push(path);
+    fn folder(&mut self, folder: &Path) -> Result<()> {
+        let mut files = Vec::new();
+        let is_shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())
+        };
+        for entry in walkdir::WalkDir::new(folder).into_iter().filter_entry(is_shown) {
+            let path = entry?.into_path();
+            if path.is_file() {
+                ensure!(files.len() < FILE_LIMIT, "it has over {FILE_LIMIT} files");
+                let name = path.strip_prefix(folder)?.to_string_lossy().into_owned();
+                files.push((name, fs_err::metadata(&path)?.len()));
+            }
         }
+        self.add_pairs(&files, |store, name| store.stage(File::open(folder.join(name))?))
     }
-    add_pairs(store, &files, |store, index| store.stage(File::open(&paths[index])?))
-}
 
-fn from_zip(store: &mut CaseStore, path: &Path) -> Result<()> {
-    let mut archive = zip::ZipArchive::new(std::io::BufReader::new(File::open(path)?))?;
-    ensure!(archive.len() <= FILE_LIMIT, "it has over {FILE_LIMIT} files");
-    let mut files = Vec::new();
-    for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index)?;
-        files.push((entry.name()?.into_owned(), entry.size()));
+    fn zip(&mut self, path: &Path) -> Result<()> {
+        let mut archive = zip::ZipArchive::new(std::io::BufReader::new(File::open(path)?))?;
+        ensure!(archive.len() <= FILE_LIMIT, "it has over {FILE_LIMIT} files");
+        let (mut files, mut indices) = (Vec::new(), std::collections::HashMap::new());
+        for index in 0..archive.len() {
+            let entry = archive.by_index_raw(index)?;
+            files.push((entry.name()?.into_owned(), entry.size()));
+            indices.insert(entry.name()?.into_owned(), index);
+        }
+        self.add_pairs(&files, |store, name| {
+            let mut entry = archive.by_index(indices[name])?;
+            let size = entry.size();
+            let staged = store.stage((&mut entry).take(size))?;
+            // Reading to the end also has the checksum checked.
+            ensure!(entry.read(&mut [0])? == 0, "it is larger than the archive says");
+            Ok(staged)
+        })
     }
-    add_pairs(store, &files, |store, index| {
-        let (mut entry, size) = (archive.by_index(index)?, files[index].1);
-        let staged = store.stage((&mut entry).take(size))?;
-        // Reading to the end also has the checksum checked.
-        ensure!(entry.read(&mut [0])? == 0, "it is larger than the archive says");
-        Ok(staged)
-    })
+
+    /// Adds the cases among `files`, which are paths with sizes. A path only ever gives a case its
+    /// name.
+    fn add_pairs(
+        &mut self,
+        files: &[(String, u64)],
+        mut stage: impl FnMut(&mut CaseStore, &str) -> Result<PathBuf>,
+    ) -> Result<()> {
+        let size = files.iter().fold(0, |size: u64, file| size.saturating_add(file.1));
+        ensure!(size <= SIZE_LIMIT, "its files come to over 1 GiB");
+        let pairs = self.pair(files.iter().map(|file| file.0.as_str()));
+        ensure!(!pairs.is_empty(), "it has no input with an answer, in any layout that is known");
+        let shared = shared_folders(pairs.iter().map(|(name, _)| name.as_str()));
+        // Everything is read before anything is added, so that a damaged archive adds nothing.
+        let mut staged = Vec::new();
+        for (name, Pair { input, answer }) in &pairs {
+            terminal::progress(&format!("case {} of {}", staged.len() + 1, pairs.len()));
+            let mut stage = |file| stage(&mut self.store, file).with_context(|| text::escape(file));
+            let answer = match *answer {
+                Some((Role::Digest, file)) => Some(Answer::Digest(stage(file)?)),
+                Some((_, file)) => Some(Answer::Text(stage(file)?)),
+                None => None,
+            };
+            staged.push((&name[shared..], stage(input)?, answer));
+        }
+        terminal::progress("");
+        for (name, input, answer) in staged {
+            self.skipped.extend(self.store.add(name, input, answer)?.complaint(name));
+        }
+        Ok(())
+    }
+
+    fn pair<'a>(&mut self, files: impl Iterator<Item = &'a str>) -> Vec<(String, Pair<'a>)> {
+        let is_file = |path: &&str| !path.ends_with(['/', '\\']);
+        let shown = files.filter(is_file).filter(|path| !path.split(['/', '\\']).any(is_hidden));
+        let (others, files): (Vec<_>, Vec<_>) =
+            shown.partition(|path| layouts::role_of(path).1 == Role::Unknown);
+        if let Some(first) = others.first() {
+            let (count, first) = (others.len(), text::escape(first));
+            terminal::note(format!("files that are no part of a case: {count}, such as {first}"));
+        }
+        let mut pairs = Vec::new();
+        for (name, pair) in cases::pair(files, layouts::role_of, self.needs_answers) {
+            match pair {
+                Ok(pair) => pairs.push((name, pair)),
+                Err(fault) => self.skipped.push(fault),
+            }
+        }
+        pairs
+    }
 }
 
 fn is_hidden(part: &str) -> bool {
     part.starts_with('.') && !matches!(part, "." | "..") || part == "__MACOSX"
 }
 
-/// Adds the cases among `files`, which are paths with sizes. A path only ever gives a case its
-/// name.
-fn add_pairs(
-    store: &mut CaseStore,
-    files: &[(String, u64)],
-    mut stage: impl FnMut(&CaseStore, usize) -> Result<Staged>,
-) -> Result<()> {
-    let size = files.iter().fold(0, |size: u64, file| size.saturating_add(file.1));
-    ensure!(size <= SIZE_LIMIT, "its files come to over 1 GiB");
-    let mut groups: BTreeMap<Vec<&str>, Vec<(Role, usize)>> = BTreeMap::new();
-    for (index, (path, _)) in files.iter().enumerate() {
-        if !path.ends_with(['/', '\\']) && !path.split(['/', '\\']).any(is_hidden) {
-            let (stem, role) = Role::of(path);
-            groups.entry(stem.split(['/', '\\']).collect()).or_default().push((role, index));
-        }
-    }
-    let mut pairs = Vec::new();
-    for (parts, mut group) in groups {
-        group.sort();
-        if let [(Role::Input, input), (Role::Output, output)] = group[..] {
-            pairs.push((parts, [input, output]));
-        } else {
-            for (_, index) in group {
-                terminal::warning(format!("could not pair {}", text::escape(&files[index].0)));
-            }
-        }
-    }
-    let (first, _) =
-        pairs.first().context("it has no .in file with a .out or .ans file beside it")?;
-    let is_shared = |&depth: &usize| {
-        pairs.iter().all(|(parts, _)| parts.len() > depth + 1 && parts[depth] == first[depth])
-    };
-    let shared_folders = (0..).take_while(is_shared).count();
-    // Everything is read before anything is added, so that a damaged archive adds nothing.
-    let mut staged = Vec::new();
-    for (parts, indices) in &pairs {
-        terminal::progress(&format!("case {} of {}", staged.len() + 1, pairs.len()));
-        let [input, output] =
-            indices.map(|index| stage(store, index).with_context(|| text::escape(&files[index].0)));
-        staged.push((parts[shared_folders..].join("-"), input?, output?));
-    }
-    terminal::progress("");
-    staged
-        .into_iter()
-        .try_for_each(|(name, input, output)| store.add(&name, input, output).map(drop))
+/// The length of the folders that all these paths start with.
+fn shared_folders<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> usize {
+    let first = paths.clone().next().unwrap_or_default();
+    let mut ends = first.rmatch_indices('/').map(|(at, _)| at + 1);
+    ends.find(|&end| paths.clone().all(|path| path.starts_with(&first[..end]))).unwrap_or(0)
 }

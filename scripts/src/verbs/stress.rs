@@ -1,93 +1,189 @@
 //! `cargo judge stress`
 
-use crate::case_store::CaseStore;
-use crate::scaffold;
+use crate::brute::{self, Brute};
+use crate::case_store::{CaseStore, Outcome};
 use crate::terminal::{self, BAD, GOOD};
+use crate::{scaffold, solution};
 use anstream::println;
-use anyhow::{Context, Result, bail, ensure};
-use judge_tests::run::{Limits, OUTPUT_LIMIT};
-use judge_tests::{Answer, Case, Judge, Problem, Verdict, Workspace, text};
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::path::Path;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use judge_tests::run::{self, Scratch};
+use judge_tests::{Answer, Case, Judge, Problem, Report, Verdict, Workspace, excerpt, text};
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// How many seeds after a failure are searched for a shorter one. It is a count, and not a time,
+/// so that the result is the same on every run.
+const LATER_SEEDS: u64 = 600;
+/// Programs too slow to get through those in this time leave the first failure as it is.
+const SHORTENING_TIME: Duration = Duration::from_secs(5);
+/// The memory cap is for each program, so a runaway must not run on every core.
+const MOST_THREADS: usize = 4;
+
+struct Stress<'a> {
+    problem: &'a Problem,
+    judge: Judge,
+    solution: PathBuf,
+    generator: PathBuf,
+    brute: Option<Brute<'a>>,
+    folder: Scratch,
+}
+
+/// One seed, tried.
+struct Round {
+    seed: u64,
+    case: Case,
+    /// An error is the brute force's, the checker's or the interactor's.
+    report: Result<Report>,
+}
 
 pub fn run(workspace: &Workspace, problem: &Problem, rounds: u64, first_seed: u64) -> Result<()> {
-    let judge = Judge::new(workspace, problem)?;
-    write_templates(workspace, problem)?;
-    let solution = workspace.build(problem)?;
-    let generator = workspace.build_example(problem, "generate")?;
-    let brute = workspace.build_example(problem, "brute")?;
-
-    let limits = Limits { time: problem.settings.hang_limit(), output: OUTPUT_LIMIT };
-    for round in 0..rounds {
-        let seed = first_seed.wrapping_add(round);
+    let stress = Stress::prepare(workspace, problem)?;
+    let found = first_of(rounds, |round| {
         terminal::progress(&format!("round {} of {rounds}", round + 1));
-        // Rewriting a file makes some file systems wait for the disk, so each round has new ones.
-        let folder = tempfile::tempdir()?;
-        let (input, answer) = (folder.path().join("input"), folder.path().join("answer"));
-        let mut generate = Command::new(&generator);
-        generate.arg(seed.to_string());
-        capture(generate, io::empty(), limits, &input)
-            .with_context(|| format!("examples/generate.rs failed on seed {seed}"))?;
-        capture(Command::new(&brute), text::open(&input)?, limits, &answer)
-            .with_context(|| format!("examples/brute.rs failed on seed {seed}"))?;
-        let case = Case { input, answer: Answer::Text(answer.clone()) };
-        let report =
-            judge.judge(Command::new(&solution), &case).with_context(|| format!("seed {seed}"))?;
-        if report.verdict != Verdict::Passed {
-            terminal::progress("");
-            println!("seed {seed}: {BAD}{}{BAD:#}\n{}", report.verdict, report.detail);
-            show_input(&case.input)?;
-            let mut store = CaseStore::open(problem)?;
-            let (input, answer) =
-                (store.stage(File::open(&case.input)?)?, store.stage(File::open(&answer)?)?);
-            let name = store.add(&format!("stress-{seed}"), input, answer)?;
-            bail!("seed {seed} is saved as judge-tests/cases/{}/{name}.in", problem.name);
-        }
-    }
+        stress.round(first_seed.wrapping_add(round)).transpose()
+    });
     terminal::progress("");
-    println!("{GOOD}no difference{GOOD:#} in {rounds} rounds from seed {first_seed}");
-    Ok(())
+    let Some(first) = found.transpose()? else {
+        println!("{GOOD}no difference{GOOD:#} in {rounds} rounds from seed {first_seed}");
+        return Ok(());
+    };
+    // A shorter input is not what shows a solution to be slow.
+    let may_be_shorter = first.report.as_ref().is_ok_and(|x| x.verdict != Verdict::TimeLimit);
+    let shorter = may_be_shorter.then(|| stress.shorter_than(&first)).flatten();
+    Err(stress.keep(workspace, shorter.unwrap_or(first))?)
 }
 
-/// Stops after writing any, since a template knows nothing of the problem.
-fn write_templates(workspace: &Workspace, problem: &Problem) -> Result<()> {
-    let mut written = Vec::new();
-    fs::create_dir_all(problem.folder.join("examples"))?;
-    for name in ["generate.rs", "brute.rs"] {
-        let path = problem.folder.join("examples").join(name);
-        if !path.exists() {
-            let template = scaffold::template(workspace, name)?;
-            File::create_new(path)?.write_all(template.as_bytes())?;
-            written.push(format!("crates/{}/examples/{name}", problem.name));
+/// The result for the lowest index that has one, however the threads take turns.
+fn first_of<T: Send>(count: u64, attempt: impl Fn(u64) -> Option<T> + Sync) -> Option<T> {
+    let (next, end) = (AtomicU64::new(0), AtomicU64::new(count));
+    let work = || loop {
+        let index = Some(next.fetch_add(1, Relaxed)).filter(|&x| x < end.load(Relaxed))?;
+        if let Some(found) = attempt(index) {
+            end.fetch_min(index, Relaxed);
+            return Some((index, found));
         }
-    }
-    ensure!(
-        written.is_empty(),
-        "nothing was tested yet: fill in {}, then run this again",
-        written.join(" and ")
-    );
-    Ok(())
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        let found = threads.into_iter().filter_map(|x| x.join().expect("no round panics"));
+        found.min_by_key(|(index, _)| *index).map(|(_, found)| found)
+    })
 }
 
-fn capture(command: Command, input: impl Read, limits: Limits, output: &Path) -> Result<()> {
-    let mut run = judge_tests::run::run(command, input, limits)?;
-    if let Some(failure) = run.failure() {
-        bail!(failure);
+impl<'a> Stress<'a> {
+    fn prepare(workspace: &Workspace, problem: &'a Problem) -> Result<Self> {
+        let mut written = Vec::new();
+        for name in ["generate", problem.settings.referee().unwrap_or("brute")] {
+            written.extend(scaffold::example(workspace, problem, name)?);
+        }
+        let written = written.join(" and ");
+        ensure!(
+            written.is_empty(),
+            "nothing was tested yet: fill in {written}, then run this again"
+        );
+
+        let solution = solution::build(workspace, problem)?;
+        let judge = Judge::new(workspace, problem)?;
+        let generator = workspace.build_example(problem, "generate")?;
+        let source = problem.example("brute");
+        let is_offered = source.exists() && !workspace.is_template(&source);
+        let has_brute = problem.needs_answers() || is_offered && !problem.settings.interactive;
+        let brute = has_brute.then(|| Brute::prepare(workspace, problem, &judge)).transpose()?;
+        Ok(Stress { problem, judge, solution, generator, brute, folder: Scratch::new()? })
     }
-    io::copy(&mut run.stdout, &mut File::create(output)?)?;
-    Ok(())
+
+    fn generate(&self, seed: u64) -> Result<std::fs::File> {
+        let mut generator = Command::new(&self.generator);
+        generator.arg(seed.to_string());
+        let (run, input) = run::run(generator, io::empty(), self.problem.settings.helper_limits())?;
+        run.check().with_context(|| format!("examples/generate.rs failed on seed {seed}"))?;
+        Ok(input)
+    }
+
+    /// Returns it only if it did not pass.
+    fn round(&self, seed: u64) -> Result<Option<Round>> {
+        let file = |extension| self.folder.join(format!("{seed}.{extension}"));
+        let mut case = Case { input: text::save(self.generate(seed)?, file("in"))?, answer: None };
+        let mut judge = || {
+            if let Some(brute) = &self.brute {
+                let answer = text::save(brute.answer(&case.input)?, file("out"))?;
+                case.answer = Some(Answer::Text(answer));
+            }
+            self.judge.judge(Command::new(&self.solution), &case)
+        };
+        let round = Round { seed, report: judge(), case };
+        Ok((!round.report.as_ref().is_ok_and(Report::passed)).then_some(round))
+    }
+
+    /// The shortest input of the seeds that follow on which the solution fails too.
+    fn shorter_than(&self, first: &Round) -> Option<Round> {
+        terminal::progress("looking for a shorter input");
+        let (began, size) = (Instant::now(), first.case.input.metadata().ok()?.len());
+        let is_late = || began.elapsed() > SHORTENING_TIME;
+        let candidates = Mutex::new(Vec::new());
+        first_of(LATER_SEEDS, |step| {
+            let seed = first.seed.wrapping_add(step + 1);
+            let length = self.generate(seed).ok().and_then(|x| Some(x.metadata().ok()?.len()));
+            candidates.lock().unwrap().extend(length.filter(|&x| x < size).map(|x| (x, seed)));
+            is_late().then_some(())
+        });
+        let mut candidates = candidates.into_inner().unwrap();
+        candidates.sort();
+        let found = first_of(candidates.len() as u64, |index| match is_late() {
+            true => Some(None),
+            false => self
+                .round(candidates[index as usize].1)
+                .ok()?
+                .filter(|x| x.report.is_ok())
+                .map(Some),
+        });
+        terminal::progress("");
+        found.flatten()
+    }
+
+    /// Shows a failure and saves its input. Returns what to end with.
+    fn keep(&self, workspace: &Workspace, round: Round) -> Result<anyhow::Error> {
+        let (seed, Case { input, answer }) = (round.seed, &round.case);
+        let name = format!("stress-{seed}");
+        let report = match &round.report {
+            Ok(report) => report,
+            Err(error) => {
+                // It has no answer that can be trusted, so it would only fail among the cases.
+                let kept = self.problem.folder.join(&name).with_extension("in");
+                fs_err::copy(input, &kept)?;
+                let shown = excerpt::labelled("input", &excerpt::start(text::open(input)?)?);
+                bail!(
+                    "seed {seed}: {error:#}{shown}\nthe input is kept as {}",
+                    workspace.shown(&kept)
+                );
+            }
+        };
+        println!("seed {seed}: {BAD}{}{BAD:#}\n{}", report.verdict, report.explanation());
+        let answer = answer.as_ref().map(|answer| text::open(answer.path())).transpose()?;
+        let mut store = CaseStore::open(&self.problem.case_folder)?;
+        let file = |name| workspace.shown(&self.problem.case_folder.join(format!("{name}.in")));
+        Ok(match store.add_texts(&name, text::open(input)?, answer)? {
+            Outcome::Added(name) => {
+                self.brute.as_ref().map(|_| brute::record(self.problem, &name)).transpose()?;
+                anyhow!("seed {seed} is saved as {}", file(name))
+            }
+            Outcome::Known(name) => anyhow!("seed {seed} is already saved as {}", file(name)),
+            Outcome::Contradicted(name) => {
+                anyhow!("{} is that input, with another answer", file(name))
+            }
+        })
+    }
 }
 
-/// Shows the input if it is short.
-fn show_input(path: &Path) -> Result<()> {
-    let mut input = Vec::new();
-    File::open(path)?.take(400).read_to_end(&mut input)?;
-    let lines: Vec<_> =
-        input.trim_ascii_end().split(|&byte| byte == b'\n').map(text::escape).collect();
-    if input.len() < 400 && lines.len() <= 12 {
-        println!("input    {}", lines.join("\n         "));
+/// The files of a round go with it, so that a long search does not fill the disk.
+impl Drop for Round {
+    fn drop(&mut self) {
+        let files = [Some(&*self.case.input), self.case.answer.as_ref().map(Answer::path)];
+        files.into_iter().flatten().for_each(|file: &Path| drop(std::fs::remove_file(file)));
     }
-    Ok(())
 }

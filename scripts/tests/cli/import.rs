@@ -35,15 +35,15 @@ fn a_folder_adds_each_new_case_once_and_keeps_the_old() {
         sandbox.write(format!("kattis/data/{path}"), content);
     }
     let warnings =
-        contains("could not pair data").and(contains("2.in")).and(contains("another answer"));
+        contains("2.in has no answer").and(contains("another answer")).and(contains("skipped: 2"));
     sandbox
         .judge(&["import", "a", "kattis"])
-        .success()
-        .stdout(contains("1 added, 1 already"))
+        .failure()
+        .stdout(contains("1 added, 0 already"))
         .stderr(warnings);
     let inside =
         sandbox.command(&["import", "../../kattis"]).current_dir(sandbox.path("crates/a")).assert();
-    inside.success().stdout(contains("0 added, 2 already"));
+    inside.failure().stdout(contains("0 added, 1 already"));
     assert_eq!(
         sandbox.case_files("a"),
         ["secret-1-2.in", "secret-1-2.out", "secret-1.in", "secret-1.out"]
@@ -89,7 +89,7 @@ fn a_bad_or_huge_archive_adds_nothing() {
     for (archive, cause) in [
         (claiming(2 << 30), "over 1 GiB"),
         (claiming(1), "2.out"),
-        (zip(&[("input1.txt", "")]), "no .in file"),
+        (zip(&[("input1.txt", "")]), "no input with an answer"),
         (b"junk".to_vec(), "cannot import cases.zip"),
     ] {
         sandbox.write("cases.zip", archive);
@@ -109,4 +109,39 @@ fn a_companion_file_adds_its_samples() {
     assert_eq!(sandbox.read("judge-tests/cases/a/sample-1.out"), "2\n");
     sandbox.write("a.json", r#"{"name": "A", "interactive": true, "tests": []}"#);
     sandbox.judge(&["import", "a", "a.json"]).failure().stderr(contains("interactive"));
+}
+
+#[test]
+fn every_layout_is_paired() {
+    let sandbox = sandbox();
+    let layouts = [
+        ("in/x.txt", "out/x.txt", "x"),
+        ("set/in/y_1.in", "set/out/y_1.out", "y_1"),
+        ("input/input00.txt", "output/output00.txt", "00"),
+        ("tests/01", "tests/01.a", "01"),
+        ("I.2", "O.2", "2"),
+        ("name/name.dummy.in.1a", "name/name.dummy.out.1a", "name-dummy-1a"),
+        ("input/z.in", "input/z.ans", "z"),
+    ];
+    for (input, answer, name) in layouts {
+        sandbox.write("cases.zip", zip(&[(input, input), (answer, answer), ("notes.pdf", "")]));
+        sandbox.judge(&["import", "a", "cases.zip"]).success().stderr(contains("notes.pdf"));
+        let read = |extension| sandbox.read(&format!("judge-tests/cases/a/{name}.{extension}"));
+        assert_eq!([read("in"), read("out")], [input, answer]);
+    }
+    assert_eq!(sandbox.case_files("a").len(), 2 * layouts.len());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_nothing_half_done() {
+    let sandbox = sandbox();
+    sandbox.write("judge-tests/cases/a/notes.md", "");
+    // Reading a pipe that nobody writes to holds the import up.
+    std::process::Command::new("mkfifo").arg(sandbox.path("a.json")).assert().success();
+    let mut import = sandbox.command(&["import", "a", "a.json"]).spawn().unwrap();
+    crate::sandbox::eventually("it starts staging", || sandbox.case_files("a").len() == 2);
+    crate::session::signal(&import, "INT");
+    assert!(!import.wait().unwrap().success());
+    assert_eq!(sandbox.case_files("a"), ["notes.md"]);
 }

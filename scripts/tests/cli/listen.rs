@@ -1,121 +1,129 @@
-//! `cargo judge listen`, with requests shaped like those of Competitive Companion.
+//! `cargo judge listen`
 
-use crate::sandbox::Sandbox;
-use judge_tests::Comparison;
+use crate::sandbox::{Sandbox, real_workspace};
+use crate::session::{JSON, Session, task};
 use predicates::str::contains;
-use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, Lines, Read, Write};
-use std::net::TcpStream;
-use std::process::{Child, ChildStdout, Stdio};
+use serde_json::json;
+use std::io::Write;
+use std::net::{TcpListener, TcpStream};
 
-const JSON: &str = "Content-Type: application/json\r\n";
+const CODEFORCES: &str = "https://codeforces.com/contest/2001/problem/A";
 
-struct Listener {
-    child: Child,
-    lines: Lines<BufReader<ChildStdout>>,
-    address: String,
+fn listen(sandbox: &Sandbox) -> Session {
+    Session::start(sandbox.command(&["listen", "--port=0"]))
 }
 
-impl Listener {
-    fn start(sandbox: &Sandbox) -> Listener {
-        let mut command = sandbox.command(&["listen", "--port=0"]);
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        let address = lines
-            .next()
-            .unwrap()
-            .unwrap()
-            .split(' ')
-            .nth(2)
-            .unwrap()
-            .trim_end_matches(':')
-            .to_string();
-        assert!(address.starts_with("127.0.0.1:"));
-        Listener { child, lines, address }
-    }
-
-    /// Returns the status.
-    fn request(&self, method: &str, headers: &str, length: usize, body: &str) -> u16 {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        let head =
-            format!("{method} / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{headers}");
-        write!(stream, "{head}Content-Length: {length}\r\n\r\n{body}").unwrap();
-        stream.shutdown(std::net::Shutdown::Write).unwrap();
-        let mut response = String::new();
-        stream.read_to_string(&mut response).unwrap();
-        assert!(!response.to_lowercase().contains("access-control"));
-        response.split(' ').nth(1).unwrap().parse().unwrap()
-    }
-
-    /// Returns the line that reports the problem.
-    fn send(&mut self, origin: &str, task: &Value) -> String {
-        let body = task.to_string();
-        assert_eq!(self.request("POST", &format!("{JSON}{origin}"), body.len(), &body), 200);
-        self.lines.next().unwrap().unwrap()
-    }
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        self.child.kill().unwrap();
-        self.child.wait().unwrap();
-    }
-}
-
-fn task(name: &str, url: &str) -> Value {
-    json!({
-        "name": name, "group": "Contest", "url": url, "interactive": false,
-        "memoryLimit": 256, "timeLimit": 1500, "testType": "single",
-        "tests": [{"input": "1\n5\n", "output": "5\n"}],
-        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"id": "x", "size": 2},
-    })
+fn assert_goes_to(session: &Session, title: &str, link: &str, action: &str, name: &str) {
+    let said = session.send(&task(title, link));
+    assert!(said.contains(&format!("{action} crates/{name}/")), "{title} at {link}: {said}");
 }
 
 #[test]
 fn any_title_gives_a_working_crate_and_stays_text() {
     let sandbox = Sandbox::new();
-    let mut listener = Listener::start(&sandbox);
-    let link = "https://judge.example/\"a\"\n[b]";
+    let session = listen(&sandbox);
+    let link = "https://oj.judge.edu.example/\"a\"\n[b]";
     for (title, name) in [
-        ("A. Два числа", "a-dva-chisla"),
-        ("八皇后", "ba-huang-hou"),
-        ("\"../x\"\r\nfn main() {} \u{202e}*/", "x-fn-main"),
-        ("3 + 4", "problem-3-4"),
-        ("", "problem"),
-        ("Con", "con-2"),
+        ("A. Два числа", "judge-cup-a-dva-chisla"),
+        ("八皇后", "judge-cup-ba-huang-hou"),
+        ("\"../x\"\r\nfn main() {} \u{202e}*/", "judge-cup-x-fn-main"),
+        (&"Everlasting ".repeat(9), "judge-cup-everlasting-everlasting-everlasting"),
+        ("", "judge-cup"),
     ] {
-        assert!(
-            listener.send("Origin: moz-extension://x\r\n", &task(title, link)).contains("made")
-        );
+        assert_goes_to(&session, title, link, "made", name);
         let settings = sandbox.workspace.problem(name).unwrap().settings;
         assert_eq!((settings.link.as_deref(), settings.time_limit.as_millis()), (Some(link), 1500));
+        assert_eq!(settings.memory_limit, Some(256 << 20));
     }
-    assert!(sandbox.read("crates/ba-huang-hou/src/main.rs").starts_with("//! 八皇后\n"));
+    assert!(sandbox.read("crates/judge-cup-ba-huang-hou/src/main.rs").starts_with("//! 八皇后\n"));
     sandbox.judge(&["test", "x-fn-main"]).success();
 }
 
 #[test]
-fn sending_again_keeps_the_code_and_a_namesake_gets_its_own_crate() {
+fn one_problem_is_one_crate_and_two_never_share_one() {
     let sandbox = Sandbox::new();
-    let mut listener = Listener::start(&sandbox);
-    listener.send("Origin: chrome-extension://x\r\n", &task("Sum", "one"));
-    sandbox.write("crates/sum/src/main.rs", "mine");
-    assert!(listener.send("", &task("Sum", "one")).contains("0 added, 1 already there"));
-    assert_eq!(sandbox.read("crates/sum/src/main.rs"), "mine");
-    let mut other = task("Sum", "two");
-    other["input"] = json!({"type": "file", "fileName": "sum.in"});
-    assert!(listener.send("", &other).contains("crates/sum-2/"));
-    assert_eq!(
-        sandbox.workspace.problem("sum-2").unwrap().settings.comparison,
-        Comparison::Unjudged
-    );
+    let (contest, other) = ("https://codeforces.com/contest/2001/problems", "http://x.example/1");
+    sandbox.problem("c-stored", &format!("link = '{contest}'"), "mine");
+    sandbox.problem("stored-2", &format!("link = '{other}'"), "mine");
+    sandbox.case("codeforces-2001-d", "1", "of a deleted problem", "");
+    let session = listen(&sandbox);
+    for (title, link, action, name) in [
+        ("A. Sum", CODEFORCES, "made", "codeforces-2001-a"),
+        (
+            "A. Сумма",
+            "https://m1.codeforces.com/problemset/problem/2001/A",
+            "kept",
+            "codeforces-2001-a",
+        ),
+        ("A. Sum", contest, "kept", "codeforces-2001-a"),
+        ("B. Sum", contest, "made", "codeforces-2001-b"),
+        ("B. Sum", "https://codeforces.com/contest/2001/problem/B", "kept", "codeforces-2001-b"),
+        ("C. Stored", "https://codeforces.com/contest/2001/problem/C", "kept", "c-stored"),
+        ("D. Sum", contest, "made", "codeforces-2001-d-2"),
+        (
+            "C - Sum",
+            "https://atcoder.jp/contests/abc150/tasks/abc150_c",
+            "made",
+            "atcoder-abc150-c",
+        ),
+        ("Stored", other, "kept", "stored-2"),
+        ("A+B", other, "made", "x-cup-a-b"),
+        ("A-B", other, "made", "x-cup-a-b-2"),
+        ("A+B", "http://x.example/2", "made", "x-cup-a-b-3"),
+        ("A-B", "https://www.x.example/1?locale=ru", "kept", "x-cup-a-b-2"),
+    ] {
+        assert_goes_to(&session, title, link, action, name);
+    }
+    assert_eq!(sandbox.read("crates/c-stored/src/main.rs"), "mine");
+    assert_eq!(sandbox.case_files("codeforces-2001-a"), ["sample-1.in", "sample-1.out"]);
+    assert_eq!(sandbox.case_files("codeforces-2001-d"), ["1.in", "1.out"]);
+}
+
+#[test]
+#[ignore = "users edit the templates; .ci/run runs it"]
+fn every_kind_of_problem_arrives_ready() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&real_workspace().root, "scripts/templates".as_ref());
+    let session = listen(&sandbox);
+    let [mut files, mut half, mut talk, mut bare] =
+        ["files", "half", "talk", "bare"].map(|x| task(x, ""));
+    for task in [&mut files, &mut half] {
+        task["input"] = json!({"type": "file", "fileName": "a \"b\".in"});
+        task["tests"] = json!([{"input": "2\n3 4\n", "output": "7\n"}]);
+    }
+    files["output"] = json!({"type": "file", "fileName": "a.out"});
+    for (name, task) in [("files", files), ("half", half)] {
+        session.send(&task);
+        sandbox.judge(&["test", name]).success();
+    }
+    talk["interactive"] = true.into();
+    assert!(session.send(&talk).contains("interactive"));
+    assert!(sandbox.path("crates/cup-talk/examples/interact.rs").exists());
+    bare["tests"] = json!([]);
+    assert!(session.send(&bare).contains("no samples"));
+    sandbox.write("scripts/templates/main.rs", "fn main() {}");
+    sandbox.judge(&["test"]).success().stdout(contains("ignored").count(4));
+}
+
+#[test]
+fn a_broken_manifest_is_named_and_loses_no_problem() {
+    let sandbox = Sandbox::new();
+    let session = listen(&sandbox);
+    sandbox.package("broken", "[", &[("src/main.rs", "")]);
+    let said = session.send(&task("A. Sum", CODEFORCES));
+    assert!(said.contains("broken") && !said.contains("templates"), "{said}");
+    assert_eq!(sandbox.case_files("codeforces-2001-a").len(), 2);
+    sandbox.write("crates/codeforces-2001-a/Cargo.toml", "[");
+    assert_goes_to(&session, "A. Sum", CODEFORCES, "kept", "codeforces-2001-a");
 }
 
 #[test]
 fn bad_requests_are_refused_and_listening_goes_on() {
     let sandbox = Sandbox::new();
-    let mut listener = Listener::start(&sandbox);
-    let mut stalled = TcpStream::connect(&listener.address).unwrap();
+    let session = listen(&sandbox);
+    assert!(session.addresses[0].starts_with("127.0.0.1:"));
+    assert_eq!(session.addresses.len(), 1 + usize::from(TcpListener::bind("[::1]:0").is_ok()));
+    let mut stalled = TcpStream::connect(&session.addresses[0]).unwrap();
     write!(stalled, "POST / HTTP/1.1\r\n{JSON}Content-Length: 5000\r\n\r\n{{").unwrap();
     let body = task("Refused", "").to_string();
     for (method, headers, status) in [
@@ -125,12 +133,12 @@ fn bad_requests_are_refused_and_listening_goes_on() {
         ("POST", "Content-Type: text/plain; application/json\r\n".into(), 415),
         ("POST", String::new(), 415),
     ] {
-        assert_eq!(listener.request(method, &headers, body.len(), &body), status, "{headers}");
+        assert_eq!(session.request(method, &headers, body.len(), &body), status, "{headers}");
     }
-    assert_eq!(listener.request("POST", JSON, 2, "{}"), 400);
-    assert_eq!(listener.request("POST", JSON, 1 << 30, ""), 413);
-    listener.send("", &task("Taken", ""));
-    assert_eq!(sandbox.workspace.problem_names().unwrap(), ["taken"]);
-    let port = listener.address.rsplit(':').next().unwrap();
+    assert_eq!(session.request("POST", JSON, 2, "{}"), 400);
+    assert_eq!(session.request("POST", JSON, 1 << 30, ""), 413);
+    session.send(&task("Taken", ""));
+    assert_eq!(sandbox.workspace.problem_names().unwrap(), ["cup-taken"]);
+    let port = session.addresses[0].rsplit(':').next().unwrap();
     sandbox.judge(&["listen", "--port", port]).failure().stderr(contains("busy"));
 }

@@ -3,16 +3,22 @@
 #[path = "../../../judge-tests/tests/support/sandbox.rs"]
 mod sandbox;
 
+mod add;
 mod bundle;
+mod choice;
 mod faithful;
 mod import;
 mod listen;
 mod new;
 mod refusals;
+mod rehearsal;
+mod run;
+mod session;
 mod shipped;
 mod snippet;
 mod stress;
 mod test;
+mod watch;
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
 use sandbox::Sandbox;
@@ -27,12 +33,17 @@ impl Sandbox {
         command
             .args(arguments)
             .current_dir(self.path(""))
-            .env("CARGO_TARGET_DIR", self.path("built"));
+            .env("CARGO_TARGET_DIR", self.path("built"))
+            .env_remove("RUST_BACKTRACE");
         command
     }
 
     fn judge(&self, arguments: &[&str]) -> Assert {
         self.command(arguments).assert()
+    }
+
+    fn judge_with_stdin(&self, arguments: &[&str], stdin: &str) -> Assert {
+        assert_cmd::Command::from_std(self.command(arguments)).write_stdin(stdin).assert()
     }
 
     fn case_files(&self, problem: &str) -> Vec<String> {
@@ -42,6 +53,12 @@ impl Sandbox {
         names.sort();
         names
     }
+}
+
+/// A program that reads `n` and prints the value of `body`.
+fn printing(body: &str) -> String {
+    let read = "std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap()";
+    format!("fn main() {{ let n: u32 = {read}; println!(\"{{}}\", {body}) }}")
 }
 
 fn stdout(assert: Assert) -> String {

@@ -3,7 +3,7 @@
 use crate::sandbox::real_workspace;
 use crate::{PROGRAM, compile, rustc, stdout};
 use assert_cmd::assert::OutputAssertExt;
-use judge_tests::{Comparison, Judge, Problem, stack_flags};
+use judge_tests::{Judge, Problem};
 use std::path::Path;
 use std::process::Command;
 
@@ -56,9 +56,12 @@ fn every_bundle_passes_its_cases() {
     for name in workspace.problem_names().unwrap() {
         let (problem, (source, edition)) = (workspace.problem(&name).unwrap(), bundle(&name));
         let mut rustc = rustc(&edition);
-        let program =
-            compile(rustc.args(["-O", "-Awarnings"]).args(stack_flags()), folder.path(), &source);
-        if problem.settings.comparison != Comparison::Unjudged {
+        let program = compile(
+            rustc.args(["-O", "-Awarnings"]).args(problem.settings.stack_flags()),
+            folder.path(),
+            &source,
+        );
+        if workspace.why_unjudged(&problem).is_none() && !workspace.is_untouched(&problem) {
             judge(&problem, || Command::new(&program));
         }
     }

@@ -1,7 +1,7 @@
 //! `cargo judge test`
 
 use crate::sandbox::{MISBEHAVE, Sandbox};
-use crate::stdout;
+use crate::{printing, stdout};
 use assert_cmd::assert::OutputAssertExt;
 use predicates::prelude::*;
 use predicates::str::contains;
@@ -38,8 +38,64 @@ fn with_no_name_every_problem_is_tested() {
     sandbox.problem("bad", "", "fn main() { typo }");
     sandbox.case("good", "1", "", "0.5\n");
     sandbox.case("orphan", "1", "", "");
-    let errors = contains("error[E0425]").and(contains("these problems failed: bad, orphan"));
-    sandbox.judge(&["test"]).failure().stdout(contains("1 passed, 0 failed")).stderr(errors);
+    sandbox.judge(&["new", "later"]).success();
+    sandbox.write("crates/.vscode/settings.json", "");
+    sandbox.write("crates/notes/today.txt", "");
+    let errors = contains("error[E0425]").and(contains("these problems failed: bad, orphan\n"));
+    let log = contains("1 passed, 0 failed").and(contains("later: ignored"));
+    sandbox.judge(&["test"]).failure().stdout(log).stderr(errors);
+}
+
+#[test]
+fn a_failure_shows_its_case_and_cases_can_be_chosen() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("a", "", &printing("{ eprintln!(\"n is {n}\"); 12 / n }"));
+    sandbox.case("a", "sample-1", "4\n", "3\n");
+    sandbox.case("a", "2", "5\n", &"2\n".repeat(1000));
+    sandbox.case("a", "3", "0\n", "");
+    let passed = contains("(wrote to stderr)").and(contains("1 passed, 0 failed"));
+    sandbox.judge(&["test", "a", "1"]).success().stdout(passed);
+    let log = stdout(sandbox.judge(&["test", "a", "judge-tests/cases/a/2.in"]).failure());
+    for part in ["2.in\n", "input    5\n", "...\n    output   2\n", "stderr   n is 5\n", "0 passed"]
+    {
+        assert!(log.contains(part) && log.lines().count() < 30, "{part} in {log}");
+    }
+    sandbox.judge(&["test", "a", "3"]).failure().stdout(contains("backtrace").not());
+    let traced = sandbox.command(&["test", "a", "3"]).env("RUST_BACKTRACE", "1").assert();
+    traced.stdout(
+        contains("n is 0").and(contains("stack backtrace")).and(contains("main.rs:1:").count(2)),
+    );
+    sandbox.judge(&["test", "a", "9"]).failure().stderr(contains("no case `9`"));
+}
+
+#[test]
+fn a_judges_cfg_is_off_and_draws_no_warning() {
+    let sandbox = Sandbox::new();
+    let body = "n + cfg!(ONLINE_JUDGE) as u32 + cfg!(atcoder) as u32 + cfg!(typo) as u32";
+    sandbox.problem("a", "site = 'codeforces'", &printing(body));
+    sandbox.case("a", "1", "1", "1\n");
+    let warnings = contains("name: `typo`").and(contains("condition name").count(1));
+    sandbox.judge(&["test", "a"]).success().stderr(warnings);
+}
+
+#[test]
+fn a_referee_is_written_on_first_use_and_passes_nothing_until_it_is_filled_in() {
+    let sandbox = Sandbox::new();
+    for name in ["check", "interact"] {
+        sandbox.write(format!("scripts/templates/{name}.rs"), "fn main() {}");
+    }
+    sandbox.problem("a", "compare = 'check'", "fn main() {}");
+    sandbox.write("judge-tests/cases/a/1.in", "");
+    sandbox.judge(&["test", "a"]).failure().stderr(contains("fill in crates/a/examples/check.rs"));
+    assert_eq!(sandbox.read("crates/a/examples/check.rs"), "fn main() {}");
+    sandbox.problem("a", "interactive = true", "fn main() {}");
+    for verb in ["test", "bundle"] {
+        sandbox.judge(&[verb, "a"]).success().stderr(contains("interact.rs is not filled in"));
+    }
+    sandbox.write("crates/a/examples/interact.rs", "fn main() { panic!() }");
+    for verb in ["test", "bundle"] {
+        sandbox.judge(&[verb, "a"]).failure();
+    }
 }
 
 #[cfg(unix)]
@@ -52,10 +108,7 @@ fn an_interrupt_kills_the_solution_and_its_children() {
     let mut judge =
         sandbox.command(&["test", "a"]).stderr(std::process::Stdio::null()).spawn().unwrap();
     eventually("the grandchild starts", || sandbox.path("lock.held").exists());
-    std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", judge.id())])
-        .assert()
-        .success();
+    crate::session::signal(&judge, "INT");
     assert!(!judge.wait().unwrap().success());
     assert_grandchild_dies(&sandbox.path("lock"));
 }

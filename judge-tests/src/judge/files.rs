@@ -1,0 +1,41 @@
+//! Running a program that may use named files in place of stdin and stdout.
+
+use crate::Settings;
+use crate::run::Scratch;
+use crate::text::save;
+use anyhow::Result;
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::process::Command;
+
+/// A fresh working folder, for a problem that has named files.
+pub struct Folder {
+    /// Where the output is to be, if not on stdout.
+    pub output: Option<PathBuf>,
+    _scratch: Option<Scratch>,
+}
+
+impl Folder {
+    /// Has `program` run in the folder, with its input in place. Returns what is left for stdin.
+    pub fn prepare(
+        settings: &Settings,
+        program: &mut Command,
+        mut input: Box<dyn Read>,
+    ) -> Result<(Folder, Box<dyn Read>)> {
+        if !settings.uses_files() {
+            return Ok((Folder { output: None, _scratch: None }, input));
+        }
+        let scratch = Scratch::new()?;
+        program.current_dir(&*scratch);
+        if let Some(name) = &settings.input_file {
+            save(input, scratch.join(name))?;
+            input = Box::new(io::empty());
+        }
+        let output = settings.output_file.as_ref().map(|name| scratch.join(name));
+        Ok((Folder { output, _scratch: Some(scratch) }, input))
+    }
+
+    pub fn output_size(&self) -> u64 {
+        self.output.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len())
+    }
+}

@@ -1,0 +1,53 @@
+//! Temporary folders that go even if the program is interrupted.
+
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+use tempfile::TempDir;
+
+static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Result<Scratch> {
+        Scratch::inside(&std::env::temp_dir())
+    }
+
+    /// With a hidden name. Its files can be renamed into `parent`, whole or not at all.
+    pub fn inside(parent: &Path) -> Result<Scratch> {
+        super::system::clean_up_on_interrupt();
+        let mut folders = FOLDERS.lock().unwrap();
+        let folder = tempfile::tempdir_in(parent)?;
+        folders.push(folder.path().into());
+        Ok(Scratch(folder))
+    }
+}
+
+impl std::ops::Deref for Scratch {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let mut folders = FOLDERS.lock().unwrap();
+        let _ = std::fs::remove_dir_all(self.0.path());
+        folders.retain(|folder| folder != self.0.path());
+    }
+}
+
+/// For a program that is about to die. No folder is made while the result is held.
+pub(super) fn remove_all() -> MutexGuard<'static, Vec<PathBuf>> {
+    let folders = FOLDERS.lock().unwrap();
+    for folder in folders.iter() {
+        // Other threads are still running, and cannot add to a folder that has moved.
+        let moved = folder.with_extension("gone");
+        let _ =
+            std::fs::remove_dir_all(std::fs::rename(folder, &moved).map_or(folder, |()| &moved));
+    }
+    folders
+}

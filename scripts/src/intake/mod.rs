@@ -1,0 +1,55 @@
+//! From a click on Competitive Companion's button to a crate with its samples.
+
+mod names;
+mod server;
+mod task;
+
+pub use server::serve;
+pub use task::Task;
+
+use crate::case_store::CaseStore;
+use crate::{scaffold, terminal};
+use anstream::println;
+use anyhow::{Context, Result};
+use judge_tests::Workspace;
+
+/// Reports what it did, or why it could not.
+pub fn accept(workspace: &Workspace, task: Result<Task>) {
+    let added = task.and_then(|task| add(workspace, &task).with_context(|| task.title()));
+    added.unwrap_or_else(|error| terminal::error(&error));
+}
+
+fn add(workspace: &Workspace, task: &Task) -> Result<()> {
+    let (action, name) = match names::known(workspace, task)? {
+        Some(name) => ("kept", name),
+        None => ("made", create(workspace, task)?),
+    };
+    let cases = if task.interactive {
+        // Its samples are conversations, and not what an interactor starts from.
+        "it is interactive, and is judged once examples/interact.rs is filled in".into()
+    } else if task.has_samples() {
+        let mut store = CaseStore::open(&workspace.cases().join(&name))?;
+        task.add_samples(&mut store)?.iter().for_each(terminal::warning);
+        store.summary()
+    } else {
+        format!("it has no samples: `cargo judge add {name}` takes a case")
+    };
+    if let Err(error) = workspace.problem(&name) {
+        terminal::warning(format!("{error:#}"));
+    }
+    println!("{}: {action} crates/{name}/src/main.rs; {cases}", task.title());
+    Ok(())
+}
+
+fn create(workspace: &Workspace, task: &Task) -> Result<String> {
+    let (name, title) = (names::new(workspace, task)?, task.title());
+    let mut settings = task.settings();
+    if workspace.sites.identify(&task.url, "").is_none() {
+        settings.push(("title", title.as_str().into()));
+    }
+    scaffold::create(workspace, &name, &format!("//! {title}\n\n"), settings)?;
+    if task.interactive {
+        scaffold::example(workspace, &workspace.problem(&name)?, "interact")?;
+    }
+    Ok(name)
+}

@@ -1,0 +1,99 @@
+//! Which crate a problem from the extension belongs to, and what a new one is called.
+
+use super::Task;
+use crate::case_store::numbered;
+use crate::scaffold;
+use anyhow::{Context, Result};
+use judge_tests::{Problem, Sites, Workspace};
+
+/// In bytes. A name may have 64, with `problem-` before this and a number after.
+const LONGEST: usize = 52;
+const LONGEST_CONTEST: usize = 22;
+
+/// The crate that the problem already has.
+pub fn known(workspace: &Workspace, task: &Task) -> Result<Option<String>> {
+    let (sites, wanted) = (&workspace.sites, wanted(&workspace.sites, task));
+    let id = sites.identify(&task.url, &task.title());
+    let is_same = |name: &String| match workspace.problem(name) {
+        Ok(problem) => is_same(sites, task, id.as_deref(), &problem),
+        // Its manifest is broken for now, so its name is all that there is to go by.
+        Err(_) => id.is_some() && *name == wanted && workspace.is_problem(name),
+    };
+    Ok(workspace.problem_names()?.into_iter().find(is_same))
+}
+
+fn is_same(sites: &Sites, task: &Task, id: Option<&str>, problem: &Problem) -> bool {
+    let Some(link) = &problem.settings.link else { return false };
+    // With no `title`, the crate is named after its title.
+    let title = problem.settings.title.as_ref();
+    if id.is_some() {
+        return sites.identify(link, title.unwrap_or(&problem.name)).as_deref() == id;
+    }
+    page(link) == page(&task.url)
+        && title
+            .map_or_else(|| is_named_after(&problem.name, &task.title()), |x| *x == task.title())
+}
+
+/// Whether a name is a title's first 40 letters, perhaps with a number.
+fn is_named_after(name: &str, title: &str) -> bool {
+    let slug = with_initial(words(title).join("-"));
+    numbered(slug[..slug.len().min(40)].trim_end_matches('-')).take(100).any(|x| x == name)
+}
+
+/// A link without what only chooses a language.
+fn page(link: &str) -> (String, Vec<&str>) {
+    let (host, rest) = Sites::split(link);
+    let is_language = |part: &str| ["locale=", "lang="].iter().any(|key| part.starts_with(key));
+    (host, rest.split(['/', '?', '&']).filter(|x| !x.is_empty() && !is_language(x)).collect())
+}
+
+/// A free name for it.
+pub fn new(workspace: &Workspace, task: &Task) -> Result<String> {
+    let mut names = numbered(&wanted(&workspace.sites, task)).take(1000);
+    let name = names.find(|name| scaffold::check_name(workspace, name).is_ok());
+    name.with_context(|| format!("found no free name for {}", task.title()))
+}
+
+/// `codeforces-2001-a`, or for a link with no id, `usaco-2018-us-open-1-out-of-sorts`.
+fn wanted(sites: &Sites, task: &Task) -> String {
+    if let Some(id) = sites.identify(&task.url, &task.title()) {
+        return with_initial(cut(words(&id), LONGEST));
+    }
+    let host = Sites::split(&task.url).0;
+    let is_generic = |x: &&str| ["ac", "co", "com", "edu", "github", "net", "org"].contains(x);
+    let label = host.rsplit('.').skip(1).find(|label| !is_generic(label));
+    let site = words(sites.of_link(&task.url).or(label).unwrap_or(&host));
+    let telling = |text: &str| {
+        let mut words = words(text);
+        words.retain(|word| !site.contains(word) && !["contest", "problem"].contains(&&**word));
+        words
+    };
+    let contest = task.group.split_once(" - ").map_or("", |(_, contest)| contest);
+    let contest = words(&cut(telling(contest), LONGEST_CONTEST));
+    let title = telling(&task.title());
+    with_initial(cut([site.clone(), contest, title].concat(), LONGEST))
+}
+
+/// In lower-case ASCII: "A. Два числа" gives a, dva and chisla.
+fn words(text: &str) -> Vec<String> {
+    let ascii = deunicode::deunicode(text).to_ascii_lowercase().replace('\'', "");
+    let words = ascii.split(|letter: char| !letter.is_ascii_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+/// As many whole words as fit, or the start of the first.
+fn cut(words: Vec<String>, room: usize) -> String {
+    let mut name = words.join("-");
+    if name.len() > room {
+        name.truncate(name[..=room].rfind('-').unwrap_or(room));
+    }
+    name
+}
+
+/// A crate's name must start with a letter.
+fn with_initial(name: String) -> String {
+    match name.starts_with(|letter: char| letter.is_ascii_alphabetic()) {
+        true => name,
+        false => format!("problem-{name}").trim_end_matches('-').into(),
+    }
+}

@@ -1,0 +1,100 @@
+//! A problem as the Competitive Companion extension sends it.
+
+use crate::case_store::CaseStore;
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use std::io::Read;
+use toml_edit::Value;
+
+/// The most bytes in a request or a file.
+pub const SIZE_LIMIT: u64 = 64 << 20;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    name: String,
+    /// The judge, and after " - " the contest.
+    #[serde(default)]
+    pub group: String,
+    #[serde(default)]
+    pub url: String,
+    /// In milliseconds.
+    time_limit: Option<f64>,
+    /// In megabytes, which judges take for MiB.
+    memory_limit: Option<f64>,
+    #[serde(default)]
+    pub interactive: bool,
+    #[serde(default)]
+    input: Stream,
+    #[serde(default)]
+    output: Stream,
+    tests: Vec<Sample>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    r#type: String,
+    file_name: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Sample {
+    input: String,
+    output: String,
+}
+
+impl Task {
+    pub fn read(reader: impl Read) -> Result<Task> {
+        let mut json = Vec::new();
+        judge_tests::text::clean(reader).take(SIZE_LIMIT + 1).read_to_end(&mut json)?;
+        anyhow::ensure!(json.len() as u64 <= SIZE_LIMIT, "the problem is over 64 MiB");
+        serde_json::from_slice(&json).context("this is not a problem from Competitive Companion")
+    }
+
+    /// On one line, and with nothing invisible.
+    pub fn title(&self) -> String {
+        let words = self.name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let is_plain = |x: char| x.is_alphanumeric() || x.escape_debug().len() <= 2;
+        words.chars().filter(|&x| is_plain(x) && !x.is_control()).collect()
+    }
+
+    pub fn has_samples(&self) -> bool {
+        !self.tests.is_empty()
+    }
+
+    /// For the manifest.
+    pub fn settings(&self) -> Vec<(&'static str, Value)> {
+        let seconds = self.time_limit.filter(|&x| x >= 1.0).map(|x| (x / 1000.0).min(600.0));
+        let mebibytes = self.memory_limit.filter(|x| (1.0..=1e6).contains(x)).map(f64::ceil);
+        // Where the input is a download that is found by a pattern, the program runs at home.
+        let has_files = !self.interactive && self.input.r#type != "regex";
+        let file = |stream: &Stream| {
+            stream
+                .file_name
+                .as_deref()
+                .filter(|_| has_files && stream.r#type == "file")
+                .map(Value::from)
+        };
+        let settings = [
+            ("link", Some(self.url.as_str().into())),
+            ("time-limit", seconds.map(Value::from)),
+            ("memory-limit", mebibytes.map(|whole| (whole as i64).into())),
+            ("interactive", self.interactive.then(|| true.into())),
+            ("input-file", file(&self.input)),
+            ("output-file", file(&self.output)),
+        ];
+        settings.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    }
+
+    /// Returns what it had to skip.
+    pub fn add_samples(&self, store: &mut CaseStore) -> Result<Vec<String>> {
+        let mut skipped = Vec::new();
+        for (number, Sample { input, output }) in (1..).zip(&self.tests) {
+            let name = format!("sample-{number}");
+            let outcome = store.add_texts(&name, input.as_bytes(), Some(output.as_bytes()))?;
+            skipped.extend(outcome.complaint(&name));
+        }
+        Ok(skipped)
+    }
+}

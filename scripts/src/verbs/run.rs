@@ -1,0 +1,76 @@
+//! `cargo judge run`
+
+use crate::choice::choose;
+use crate::{solution, terminal};
+use anstream::eprintln;
+use anyhow::{Context, Result, ensure};
+use judge_tests::run::{self, Limits, Scratch, Usage};
+use judge_tests::{Case, Folder, Judge, Problem, Workspace, text};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub fn run(workspace: &Workspace, wanted: Option<String>, input: Option<String>) -> Result<()> {
+    let is_input = |path: &Path| path.is_file() && !path.extension().is_some_and(is_source);
+    let (problem, input) = match (wanted, input) {
+        // A file alone is an input, and tells the problem if it is in the folder of one.
+        (Some(file), None) if is_input(file.as_ref()) && !workspace.is_problem(&file) => {
+            (choose(workspace, Some(&file)).or_else(|_| choose(workspace, None))?, Some(file))
+        }
+        (wanted, input) => (choose(workspace, wanted.as_deref())?, input),
+    };
+    let input = input.map(|input| find_input(&problem, input)).transpose()?;
+    let program = Command::new(solution::build(workspace, &problem)?);
+    match input {
+        Some(input) if problem.settings.interactive => {
+            let case = Case { input, answer: None };
+            let report = Judge::new(workspace, &problem)?.patient().judge(program, &case)?;
+            show_usage(&problem, report.usage);
+            report.into_result()
+        }
+        input => run_plainly(&problem, program, input),
+    }
+}
+
+fn is_source(extension: &std::ffi::OsStr) -> bool {
+    extension == "rs" || extension == "toml"
+}
+
+fn find_input(problem: &Problem, input: String) -> Result<PathBuf> {
+    if Path::new(&input).exists() && !Path::new(&input).is_dir() {
+        return Ok(input.into());
+    }
+    let stem = input.strip_suffix(".in").unwrap_or(&input);
+    let files =
+        [stem, &format!("sample-{stem}")].map(|x| problem.case_folder.join(format!("{x}.in")));
+    let found = files.into_iter().find(|file| file.is_file());
+    found.with_context(|| format!("`{input}` is neither a file nor a case of `{}`", problem.name))
+}
+
+/// The program stays in the terminal's foreground, so that it can read what is typed.
+fn run_plainly(problem: &Problem, mut program: Command, input: Option<PathBuf>) -> Result<()> {
+    let (settings, scratch) = (&problem.settings, Scratch::new()?);
+    let content = input.as_deref().map_or(Ok(Box::new(io::stdin()) as _), text::open)?;
+    let (folder, stdin) = Folder::prepare(settings, &mut program, content)?;
+    if input.is_some() || settings.input_file.is_some() {
+        program.stdin(fs_err::File::open(text::save(stdin, scratch.join("stdin"))?)?.into_file());
+    }
+    run::confine(&mut program, Limits { time: Limits::default().time, ..settings.limits() });
+    let (status, usage) = run::wait(program.spawn().context("cannot run the solution")?)?;
+    if let Some(path) = folder.output.as_ref().filter(|path| status.success() || path.exists()) {
+        io::copy(&mut fs_err::File::open(path)?, &mut io::stdout())?;
+    }
+    show_usage(problem, usage);
+    ensure!(status.success(), "{status}");
+    Ok(())
+}
+
+fn show_usage(problem: &Problem, usage: Usage) {
+    eprintln!("{}", usage.to_string().trim_start());
+    if usage.time > problem.settings.time_limit {
+        terminal::warning(format!("the time limit is {:?}", problem.settings.time_limit));
+    }
+    if let Some(limit) = problem.settings.memory_limit.filter(|&limit| usage.peak_memory > limit) {
+        terminal::warning(format!("the memory limit is {} MiB", limit >> 20));
+    }
+}
