@@ -26,7 +26,7 @@ fn add(workspace: &Workspace, task: &Task) -> Result<()> {
     };
     let cases = if task.interactive {
         // Its samples are conversations, and not what an interactor starts from.
-        "it is interactive, and is judged once examples/interact.rs is filled in".into()
+        "it is interactive, so it is judged by examples/interact.rs, on cases that you add".into()
     } else if task.has_samples() {
         let mut store = CaseStore::open(&workspace.cases().join(&name))?;
         task.add_samples(&mut store)?.iter().for_each(terminal::warning);

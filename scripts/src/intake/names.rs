@@ -63,14 +63,14 @@ fn wanted(sites: &Sites, task: &Task) -> String {
     let is_generic = |x: &&str| ["ac", "co", "com", "edu", "github", "net", "org"].contains(x);
     let label = host.rsplit('.').skip(1).find(|label| !is_generic(label));
     let site = words(sites.of_link(&task.url).or(label).unwrap_or(&host));
-    let telling = |text: &str| {
-        let mut words = words(text);
-        words.retain(|word| !site.contains(word) && !["contest", "problem"].contains(&&**word));
-        words
-    };
-    let contest = task.group.split_once(" - ").map_or("", |(_, contest)| contest);
-    let contest = words(&cut(telling(contest), LONGEST_CONTEST));
-    let title = telling(&task.title());
+    let mut contest = words(task.group.split_once(" - ").map_or("", |(_, contest)| contest));
+    contest.retain(|word| !site.contains(word) && word != "contest");
+    let contest = words(&cut(contest, LONGEST_CONTEST));
+    let mut title = words(&task.title());
+    // "Problem A" says no more than "A".
+    if matches!(&title[..], [first, label, ..] if first == "problem" && label.len() <= 2) {
+        title.remove(0);
+    }
     with_initial(cut([site.clone(), contest, title].concat(), LONGEST))
 }
 

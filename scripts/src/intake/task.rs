@@ -55,8 +55,10 @@ impl Task {
     /// On one line, and with nothing invisible.
     pub fn title(&self) -> String {
         let words = self.name.split_whitespace().collect::<Vec<_>>().join(" ");
-        let is_plain = |x: char| x.is_alphanumeric() || x.escape_debug().len() <= 2;
-        words.chars().filter(|&x| is_plain(x) && !x.is_control()).collect()
+        // An accent is visible once it has a letter to sit on.
+        let is_visible =
+            |x: &char| "'\"\\".contains(*x) || format!("a{x}").escape_debug().count() == 2;
+        words.chars().filter(is_visible).collect()
     }
 
     pub fn has_samples(&self) -> bool {
