@@ -2,6 +2,7 @@
 //!
 //! Reads return plain values. Bad input ends the solution with one line on stderr and exit code 1.
 
+mod digits;
 mod ending;
 mod input;
 mod output;

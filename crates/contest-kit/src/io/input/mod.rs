@@ -1,17 +1,17 @@
 //! What a solution reads with, and the message for input that is not what a read expects.
 
-mod batch;
-mod digits;
 mod float;
+mod integers;
 pub mod readable;
 mod scanner;
 mod source;
 mod vector;
+mod words;
 
 use self::readable::Readable;
 use self::scanner::{Scanner, TEXT_LIMIT};
 use super::ending::fail_to_read;
-use std::{fmt::Display, io::Read, ops::RangeInclusive};
+use std::{fmt::Display, io::Read, ops::RangeInclusive, str::from_utf8};
 
 /// A solution's input. Values are separated by any whitespace, and a leading BOM is skipped.
 ///
@@ -102,13 +102,10 @@ impl<'a> Input<'a> {
     /// of the value's line or, if nothing else is on it, the next line.
     #[track_caller]
     pub fn line(&mut self) -> String {
-        let rest = self.text_line(0);
-        if !rest.trim().is_empty() {
-            return rest.trim().into();
+        match self.text_line(0).trim() {
+            "" => self.text_line(1).trim_end_matches('\r').into(),
+            rest => rest.into(),
         }
-        let mut line = self.text_line(1);
-        line.truncate(line.trim_end_matches('\r').len());
-        line
     }
 
     /// Reads `rows` words of `columns` bytes, each one of `symbols`. With no symbols, any will do.
@@ -150,8 +147,8 @@ impl<'a> Input<'a> {
     }
 
     #[track_caller]
-    fn text_line(&mut self, skipped: usize) -> String {
-        match self.scanner.line(skipped).map(String::from_utf8) {
+    fn text_line(&mut self, skipped: usize) -> &str {
+        match self.scanner.line(skipped).map(|line| from_utf8(&self.scanner.source.text()[line])) {
             Some(Ok(line)) => line,
             _ => self.reject("a line of UTF-8, up to 64 MiB"),
         }

@@ -1,6 +1,6 @@
 //! How each type is read.
 
-use super::{float, scanner::TEXT_LIMIT, Input};
+use super::{scanner::TEXT_LIMIT, Input};
 use std::str::{from_utf8, FromStr};
 
 /// The most bytes in a number.
@@ -92,9 +92,9 @@ macro_rules! readable {
 }
 
 readable!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize:
-    "an integer", |input| input.scanner.integer().or_else(|| parse_number(input)));
-readable!(f32: "a number", |input| parse_number(input).filter(|x: &f32| x.is_finite()));
-readable!(f64: "a number", |input| read_f64(input));
+    "an integer", |input| input.scanner.integer().or_else(|| parse_integer(input)));
+readable!(f32: "a number", |input| parse_float(input));
+readable!(f64: "a number", |input| input.scanner.float().or_else(|| parse_float(input)));
 readable!(char: "UTF-8 text", |input| read_char(input));
 readable!(String: "UTF-8 text", |input| text(input, TEXT_LIMIT).map(String::from));
 
@@ -104,15 +104,14 @@ fn text<'a>(input: &'a mut Input, limit: usize) -> Option<&'a str> {
 }
 
 #[cold]
-fn parse_number<T: FromStr>(input: &mut Input) -> Option<T> {
-    text(input, NUMBER_LIMIT)?.parse().ok()
+fn parse_integer<T: FromStr>(input: &mut Input) -> Option<T> {
+    let integer = text(input, NUMBER_LIMIT)?.parse().ok();
+    input.scanner.expect_integers();
+    integer
 }
 
-fn read_f64(input: &mut Input) -> Option<f64> {
-    let word = input.scanner.word(NUMBER_LIMIT)?;
-    let text = input.scanner.source.text();
-    float::parse_short(text, word.clone())
-        .or_else(|| from_utf8(&text[word]).ok()?.parse().ok().filter(|x: &f64| x.is_finite()))
+fn parse_float<T: FromStr + Copy + Into<f64>>(input: &mut Input) -> Option<T> {
+    text(input, NUMBER_LIMIT)?.parse().ok().filter(|&float: &T| float.into().is_finite())
 }
 
 fn read_char(input: &mut Input) -> Option<char> {

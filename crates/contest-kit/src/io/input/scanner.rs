@@ -1,9 +1,11 @@
 //! Cuts the input into words, characters and lines, a batch at a time.
 
-use super::batch::{is_blank, Batch, NOT_PLAIN, SPAN};
+use super::float::parse_short;
+use super::integers::{convert, NOT_PLAIN};
 use super::source::{Source, MARGIN};
+use super::words::{is_blank, Words, SPAN};
 use std::convert::TryFrom;
-use std::io::{BufRead, Read};
+use std::io::Read;
 use std::ops::Range;
 
 /// The most bytes in a word or a line.
@@ -12,26 +14,42 @@ pub const TEXT_LIMIT: usize = 64 << 20;
 /// Positions are indices into `source.text()`.
 pub struct Scanner<'a> {
     pub source: Source<'a>,
-    batch: Batch,
+    batch: Words,
+    /// Each word's value as an integer, or nothing until a read asks for one.
+    values: Vec<i64>,
     /// The text that the batch was made from.
     span: Range<usize>,
     /// The index in the batch of the next word.
     next: usize,
-    /// The piece last taken, unless `integer` has taken one since: that only counts in `next`.
+    /// The piece last taken, unless `integer` or `float` has taken one since: they only count in `next`.
     piece: Range<usize>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(reader: &'a mut dyn Read) -> Self {
         let (source, piece) = (Source::new(reader), MARGIN - 1..MARGIN - 1);
-        Scanner { source, batch: Batch::default(), span: 0..MARGIN, next: 0, piece }
+        Scanner { source, batch: Words::new(), values: Vec::new(), span: 0..MARGIN, next: 0, piece }
     }
 
     /// Takes the next word, if the batch has its value and that fits.
     #[inline]
     pub fn integer<T: TryFrom<i64>>(&mut self) -> Option<T> {
-        let value = *self.batch.values.get(self.next).filter(|&&value| value != NOT_PLAIN)?;
+        let value = *self.values.get(self.next).filter(|&&value| value != NOT_PLAIN)?;
         let value = T::try_from(value).ok()?;
+        self.next += 1;
+        Some(value)
+    }
+
+    /// Takes the next word, if the batch has it and it is a short float.
+    #[inline]
+    pub fn float(&mut self) -> Option<f64> {
+        let end = MARGIN + *self.batch.ends.get(self.next)? as usize;
+        let text = &self.source.text()[self.span.start..];
+        let (value, start) = parse_short(text, &self.batch.classes[..], end)?;
+        // A `char` may have been taken from it.
+        if self.span.start + start <= self.piece.end {
+            return None;
+        }
         self.next += 1;
         Some(value)
     }
@@ -48,36 +66,44 @@ impl<'a> Scanner<'a> {
         Some(word).filter(|word| word.len() <= limit)
     }
 
+    /// Lets `integer` take the words that follow in this batch. Call it after taking a word.
+    pub fn expect_integers(&mut self) {
+        if self.values.is_empty() {
+            convert(&mut self.batch, &mut self.values);
+        }
+    }
+
     /// Puts back all but the first `length` bytes of the word just taken.
     #[inline]
     pub fn shorten(&mut self, length: usize) {
         if length < self.piece.len() {
             self.piece.end = self.piece.start + length;
             self.next -= 1;
-            self.batch.values[self.next] = NOT_PLAIN;
+            if let Some(value) = self.values.get_mut(self.next) {
+                *value = NOT_PLAIN;
+            }
         }
     }
 
     /// Takes the text up to the next line break, after passing `skipped` bytes.
-    pub fn line(&mut self, skipped: usize) -> Option<Vec<u8>> {
+    pub fn line(&mut self, skipped: usize) -> Option<Range<usize>> {
         let start = self.position() + skipped;
-        let mut line = Vec::new();
         self.piece = start..start;
-        while line.last() != Some(&b'\n') {
-            if line.len() > TEXT_LIMIT || self.piece.end == self.source.text().len() && !self.fill()
-            {
-                return None;
-            }
-            let mut unread = &self.source.text()[self.piece.end..];
-            self.piece.end += unread.read_until(b'\n', &mut line).ok()?;
-            self.span.end = self.span.end.max(self.piece.end);
-            while self.next < self.batch.ends.len() && self.end_of(self.next) < self.piece.end {
+        loop {
+            let unread = &self.source.text()[self.piece.end..];
+            let length = unread.iter().position(|&byte| byte == b'\n');
+            self.piece.end += length.unwrap_or(unread.len());
+            self.span.end = self.span.end.max(self.piece.end + length.is_some() as usize);
+            while self.next < self.batch.ends.len() && self.end_of(self.next) <= self.piece.end {
                 self.next += 1;
             }
+            if length.is_some() && self.piece.len() <= TEXT_LIMIT {
+                return Some(self.piece.start..self.piece.end);
+            }
+            if self.piece.len() > TEXT_LIMIT || !self.fill() {
+                return None;
+            }
         }
-        line.pop();
-        self.piece.end -= 1;
-        Some(line).filter(|line| line.len() <= TEXT_LIMIT)
     }
 
     /// Whether no word is left. The blanks stay, as they may be read as lines.
@@ -105,7 +131,7 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     fn end_of(&self, index: usize) -> usize {
-        self.span.start + self.batch.ends[index] as usize
+        self.span.start + MARGIN + self.batch.ends[index] as usize
     }
 
     /// Where the unread text starts.
@@ -146,6 +172,7 @@ impl<'a> Scanner<'a> {
         (self.piece, self.next) = (self.taken(), 0);
         let (text, start) = (self.source.text(), self.span.end - MARGIN);
         self.span = start..text.len().min(start + SPAN);
+        self.values.clear();
         self.batch.scan(&text[self.span.clone()]);
         true
     }
@@ -158,7 +185,7 @@ impl<'a> Scanner<'a> {
         self.piece = taken.start - passed..taken.end - passed;
         self.span = 0..self.span.end - passed;
         self.batch.ends.clear();
-        self.batch.values.clear();
+        self.values.clear();
         self.next = 0;
         self.source.fill()
     }

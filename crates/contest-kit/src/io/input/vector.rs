@@ -1,46 +1,70 @@
-//! What the scanner asks of the processor. The `portable` feature asks for nothing.
+//! The two steps of the scanner that need vector instructions by name, and their portable forms.
+//! The compiler vectorises the rest by itself.
 
-/// Runs `work`, compiled for AVX2 if the processor has it. It must be `#[inline(always)]`.
+use crate::io::digits::decimal;
+#[cfg(target_arch = "x86_64")]
+use std::{arch::x86_64::*, mem::transmute};
+
+/// Only [`run`] makes one, so it has AVX2 only if the processor does.
+#[derive(Clone, Copy)]
+pub struct Cpu {
+    #[allow(dead_code)]
+    has_avx2: bool,
+}
+
+/// Runs `work`, which must be `#[inline(always)]` to be compiled for AVX2.
 #[inline(always)]
-pub fn vectorized(work: impl FnOnce()) {
+pub fn run(work: impl FnOnce(Cpu)) {
     #[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
+    if is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("popcnt")
     {
         #[target_feature(enable = "avx2,bmi1,popcnt")]
-        unsafe fn with_avx2(work: impl FnOnce()) {
-            work()
+        unsafe fn with_avx2(work: impl FnOnce(Cpu)) {
+            work(Cpu { has_avx2: true })
         }
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("popcnt")
-        {
-            // SAFETY: the processor has those features.
-            return unsafe { with_avx2(work) };
-        }
+        // SAFETY: the processor has those features.
+        return unsafe { with_avx2(work) };
     }
-    work()
+    work(Cpu { has_avx2: false })
 }
 
-/// The top bit of each byte.
-#[inline(always)]
-pub fn top_bits(bytes: &[u8; 64]) -> u64 {
-    (0..4).fold(0, |bits, part| bits | top_bits_of_16(&bytes[16 * part..][..16]) << (16 * part))
-}
+impl Cpu {
+    /// The top bit of each of the first 32 bytes.
+    #[inline(always)]
+    pub fn top_bits(self, bytes: &[u8]) -> u64 {
+        let bytes = &bytes[..32];
+        #[cfg(target_arch = "x86_64")]
+        if self.has_avx2 {
+            // SAFETY: the processor has AVX2, and the load takes 32 bytes in any alignment.
+            let bits = unsafe { _mm256_movemask_epi8(_mm256_loadu_si256(bytes.as_ptr().cast())) };
+            return bits as u32 as u64;
+        }
+        bytes.chunks_exact(8).rfold(0, |bits, eight| {
+            let eight = u64::from_le_bytes(std::array::from_fn(|at| eight[at]));
+            // The product gathers a bit from each byte into the top one.
+            bits << 8 | (eight & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56
+        })
+    }
 
-#[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
-#[inline(always)]
-fn top_bits_of_16(bytes: &[u8]) -> u64 {
-    use std::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8};
-    // SAFETY: every x86-64 has SSE2, and the load takes a slice of 16 bytes, in any alignment.
-    unsafe { _mm_movemask_epi8(_mm_loadu_si128(bytes[..16].as_ptr().cast())) as u64 }
-}
-
-#[cfg(not(all(target_arch = "x86_64", not(feature = "portable"))))]
-#[inline(always)]
-fn top_bits_of_16(bytes: &[u8]) -> u64 {
-    // The product gathers a bit from each byte into the top one.
-    let gather = |at: usize| {
-        let eight = u64::from_le_bytes(std::array::from_fn(|index| bytes[at + index]));
-        (eight & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56 << at
-    };
-    gather(0) | gather(8)
+    /// [`decimal`] of each.
+    #[inline(always)]
+    pub fn decimals(self, digits: [u64; 4]) -> [u64; 4] {
+        #[cfg(target_arch = "x86_64")]
+        if self.has_avx2 {
+            // SAFETY: the processor has AVX2, and both types are 32 bytes with any content.
+            return unsafe {
+                let digits = transmute::<[u64; 4], __m256i>(digits);
+                let pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(10 << 8 | 1));
+                let fours = _mm256_madd_epi16(pairs, _mm256_set1_epi32(100 << 16 | 1));
+                let fours = _mm256_or_si256(fours, _mm256_srli_epi64(fours, 16));
+                transmute::<__m256i, [u64; 4]>(_mm256_madd_epi16(
+                    fours,
+                    _mm256_set1_epi64x(10_000 << 16 | 1),
+                ))
+            };
+        }
+        digits.map(decimal)
+    }
 }

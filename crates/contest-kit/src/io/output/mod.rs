@@ -8,7 +8,7 @@ pub mod sink;
 
 use self::{printable::Printable, sink::Sink};
 use super::ending::fail_to_write;
-use std::{cell::RefCell, fmt};
+use std::{cell::RefCell, convert::TryInto, fmt};
 
 /// A solution's output. Calls chain, and `write!` and `writeln!` work with nothing to unwrap.
 ///
@@ -82,17 +82,11 @@ impl<'a> Output<'a> {
 
     #[inline(always)]
     fn bytes(&mut self, bytes: &[u8]) {
-        self.fill(bytes.len(), |room| {
-            if let 4..=16 = bytes.len() {
-                // Overlapping copies spare `memcpy` its guesses at the length.
-                for at in [0, 4, 8, 12].map(|at| at.min(bytes.len() - 4)) {
-                    room[at..at + 4].copy_from_slice(&bytes[at..at + 4]);
-                }
-            } else {
-                room.copy_from_slice(bytes);
-            }
-            bytes.len()
-        });
+        self.fill(
+            bytes.len(),
+            #[inline(always)]
+            |room| copy(bytes, room),
+        );
     }
 
     /// Gives `write` the next `size` bytes of the buffer. It returns how many of them to keep.
@@ -104,6 +98,30 @@ impl<'a> Output<'a> {
         }
         let start = sink.length;
         sink.length = start + write(&mut sink.buffer[start..start + size]);
+    }
+}
+
+/// Copies `bytes` to the start of `room`, and returns how many they are. Pieces that overlap spare
+/// `memcpy` its guesses at a short length.
+#[inline(always)]
+fn copy(bytes: &[u8], room: &mut [u8]) -> usize {
+    let room = &mut room[..bytes.len()];
+    match bytes.len() {
+        4..=16 => copy_pieces::<4, 4>(bytes, room),
+        1..=3 => copy_pieces::<3, 1>(bytes, room),
+        17..=32 => copy_pieces::<2, 16>(bytes, room),
+        _ => room.copy_from_slice(bytes),
+    }
+    bytes.len()
+}
+
+#[inline(always)]
+fn copy_pieces<const COUNT: usize, const SIZE: usize>(bytes: &[u8], room: &mut [u8]) {
+    for piece in 0..COUNT {
+        let at = (piece * SIZE).min(bytes.len() - SIZE);
+        // As an array, the piece is not merged back into a call of `memcpy`.
+        let piece: [u8; SIZE] = bytes[at..at + SIZE].try_into().unwrap();
+        room[at..at + SIZE].copy_from_slice(&piece);
     }
 }
 

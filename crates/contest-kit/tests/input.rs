@@ -1,0 +1,253 @@
+//! Reading against std's parsing, however the stream is cut up.
+
+use contest_kit::io::{run_on, Input, Readable, Usize1};
+use fastrand::Rng;
+use std::fmt::Debug;
+use std::io::{self, Read};
+use std::str::FromStr;
+
+/// Hands out from one to this many bytes a read.
+struct Trickle<'a>(&'a [u8], usize, Rng);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let size = buffer.len().min(self.2.usize(1..=self.1));
+        self.0.read(&mut buffer[..size])
+    }
+}
+
+fn try_read<T>(reader: impl Read, read: impl Fn(&mut Input) -> T) -> Result<T, String> {
+    let mut value = None;
+    run_on(reader, io::sink(), |input, _| value = Some(read(input))).map(|()| value.unwrap())
+}
+
+fn read<T: PartialEq + Debug>(text: &str, read: impl Fn(&mut Input) -> T) -> Result<T, String> {
+    let whole = try_read(text.as_bytes(), &read);
+    for size in [1, 20, 9000] {
+        let cut =
+            try_read(Trickle(text.as_bytes(), size, Rng::with_seed(text.len() as u64)), &read);
+        assert_eq!(cut, whole, "{size} bytes a read");
+    }
+    whole
+}
+
+fn agrees_with_std<T: Readable + FromStr + PartialEq + Debug>(word: &str) {
+    // A batch's first integer always goes to std, so put another before it.
+    let value = read(&format!("1 {word} "), |input| input.read::<(u8, T)>().1);
+    assert_eq!(value.ok(), word.parse().ok(), "{word}");
+}
+
+#[test]
+fn integers_agree_with_std_at_every_boundary() {
+    let mut words: Vec<String> =
+        ["-", "+", "--1", "+-1", "1-", "+3", "03", "-0", "1-1"].map(String::from).into();
+    let powers = (0..128).map(|bits| 1u128 << bits).chain((0..39).map(|digits| 10u128.pow(digits)));
+    for power in powers {
+        for value in [power - 1, power, power + 1].into_iter().filter(|&value| value > 0) {
+            words.extend([format!("{value}"), format!("-{value}"), format!("000{value}")]);
+        }
+    }
+    words.extend(
+        ["9219999999999999999", "-9219999999999999999", "9220000000000000000"].map(String::from),
+    );
+    for length in 1..26 {
+        for junk in ['/', ':', '.', '-', '\0', 'é'] {
+            words.extend((0..length).map(|at| format!("{0:7>at$}{junk}{0:1>1$}", "", length - at)));
+        }
+    }
+    for word in &words {
+        agrees_with_std::<i8>(word);
+        agrees_with_std::<u32>(word);
+        agrees_with_std::<i64>(word);
+        agrees_with_std::<u64>(word);
+        agrees_with_std::<i128>(word);
+        agrees_with_std::<u128>(word);
+    }
+}
+
+#[test]
+fn random_text_splits_as_std_splits_it() {
+    let mut random = Rng::with_seed(3);
+    for pieces in [0, 1, 2, 10, 300, 40_000] {
+        let long = "x".repeat(300);
+        let choices =
+            [" ", "\n", "\r\n", "\t", "\n\n", "-12", "3456789", "字", &long[..pieces % 301]];
+        let text: String = (0..pieces).map(|_| random.choice(choices).unwrap()).collect();
+        let all = |next: fn(&mut Input) -> String| {
+            read(&format!("\u{feff}{text}"), |input| {
+                std::iter::from_fn(|| (!input.at_end()).then(|| next(input))).collect::<Vec<_>>()
+            })
+            .unwrap()
+        };
+        assert_eq!(all(|input| input.read()), text.split_whitespace().collect::<Vec<_>>());
+        let lines: Vec<_> = text.lines().take(text.trim_end().lines().count()).collect();
+        assert_eq!(all(|input| input.line()), lines);
+    }
+}
+
+#[test]
+fn a_line_after_a_value_is_its_rest_or_the_next_line() {
+    let lines = read("1 \r\n a b\r\n2 c d\n\n3\n\ne", |input| {
+        let mut after_value = || (input.read::<u8>(), input.line());
+        ([after_value(), after_value(), after_value()].map(|pair| pair.1), input.line())
+    });
+    assert_eq!(lines.unwrap(), ([" a b", "c d", ""].map(String::from), "e".to_string()));
+}
+
+#[test]
+fn floats_are_finite() {
+    assert_eq!(read("1e3 -.5 7", |input| input.vec(3)), Ok(vec![1000.0, -0.5, 7.0]));
+    for word in ["nan", "inf", "1e999", "1,5"] {
+        let message = format!("input line 1: expected a number (f64), found \"{word}\"");
+        assert_eq!(read(word, |input| input.read::<f64>()), Err(message));
+    }
+}
+
+#[test]
+fn limits_are_exact_and_endless_input_is_refused() {
+    assert_eq!(read(&format!("{:0512}", 7), |input| input.read()), Ok(7));
+    assert!(read(&format!("{:0513}", 7), |input| input.read::<i32>()).is_err());
+    let message = try_read(io::repeat(0), |input| input.read::<u8>()).unwrap_err();
+    assert_eq!(
+        message,
+        format!("input line 1: expected an integer (u8), found \"{}\"...", "\\x00".repeat(24))
+    );
+    assert!(try_read(io::repeat(0), |input| input.line()).unwrap_err().contains("64 MiB"));
+    let message = read("1", |input| input.vec::<u8>(usize::MAX)).unwrap_err();
+    assert!(message.ends_with("found the end of input"));
+}
+
+#[test]
+fn a_read_never_waits_past_its_value() {
+    struct Silent;
+    impl Read for Silent {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("waited for more input");
+        }
+    }
+    let values = try_read(b"4\n".chain(&b"a b\n"[..]).chain(&b".#\n"[..]).chain(Silent), |input| {
+        (input.read::<u8>(), input.line(), input.grid(1, 2, ""))
+    });
+    assert_eq!(values, Ok((4, "a b".to_string(), vec![b".#".to_vec()])));
+}
+
+#[test]
+fn short_floats_agree_with_std_in_every_shape() {
+    let mut words =
+        Vec::from([".", "-", "-.", "1.2.3", "1..", "1-.5", "x.5", "-0.0", "+.5"].map(String::from));
+    for (whole, decimals) in (0..19).flat_map(|whole| (0..19).map(move |x| (whole, x))) {
+        let number = format!("{}.{}", "9".repeat(whole), "7".repeat(decimals));
+        words.extend([
+            format!("-{number}"),
+            number.replace('.', ""),
+            number.replace('.', ","),
+            number,
+        ]);
+    }
+    for word in words {
+        let bits = read(&format!("1 {word} "), |input| input.read::<[f64; 2]>()[1].to_bits());
+        assert_eq!(bits.ok(), word.parse().ok().map(f64::to_bits), "{word}");
+    }
+}
+
+/// A plain reader, which says what each read should give.
+struct Model<'a> {
+    unread: &'a str,
+    is_mid_line: bool,
+}
+
+impl<'a> Model<'a> {
+    fn peek(&self) -> Option<&'a str> {
+        self.unread.split_whitespace().next()
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, unread) = self.unread.trim_start().split_at(length);
+        *self = Model { unread, is_mid_line: true };
+        taken
+    }
+
+    fn line(&mut self) -> &'a str {
+        let (line, unread) = self.unread.split_once('\n').unwrap_or((self.unread, ""));
+        match std::mem::replace(self, Model { unread, is_mid_line: false }).is_mid_line {
+            true if line.trim().is_empty() => self.line(),
+            true => line.trim(),
+            false => line.trim_end_matches('\r'),
+        }
+    }
+}
+
+/// Words of the first few kinds, whose numbers have up to `digits` digits.
+fn random_text(random: &mut Rng, kinds: u8, digits: u32) -> String {
+    let word = |_| {
+        let length = random.u32(1..=digits);
+        let number = random.u128(..10u128.pow(length));
+        let word = match random.u8(..kinds) {
+            0 => format!("{number}"),
+            1 => format!("-{number}"),
+            2 => format!("{:.*}", random.usize(..12), number as f64 / 999.0 - 5.0),
+            _ => format!("{}{number}", random.choice(["字", "x", "+", "--", "00", "."]).unwrap()),
+        };
+        word + random.choice([" ", " ", " ", "\n", "\r\n", " \t\n\n"]).unwrap()
+    };
+    (0..3000).map(word).collect()
+}
+
+#[test]
+fn any_mix_of_reads_agrees_with_a_plain_reader() {
+    let mut random = Rng::with_seed(6);
+    for (kinds, digits) in (1..=4).flat_map(|kinds| [1, 7, 9, 16, 19, 26].map(|x| (kinds, x))) {
+        let text = random_text(&mut random, kinds, digits);
+        let seed = random.u64(..);
+        let last_line = format!("input line {}: ", text.lines().count() + 1);
+        let message = read(&text, |input| {
+            let (mut model, mut random) =
+                (Model { unread: &text, is_mid_line: false }, Rng::with_seed(seed));
+            while let Some(word) = model.peek() {
+                let first = word.chars().next().unwrap();
+                match (random.u8(..30), word.parse::<i128>(), word.parse::<f64>()) {
+                    (0, ..) => assert_eq!(input.line(), model.line()),
+                    (1, ..) => assert!(!input.at_end()),
+                    (2..=4, ..) => {
+                        assert_eq!(input.read::<char>().to_string(), model.take(first.len_utf8()))
+                    }
+                    (12.., Ok(value), _) => {
+                        assert_eq!((input.read(), word), (value, model.take(word.len())))
+                    }
+                    (7.., _, Ok(value)) => {
+                        assert_eq!((input.read(), word), (value, model.take(word.len())))
+                    }
+                    _ => assert_eq!(input.word(), model.take(word.len()).as_bytes()),
+                }
+            }
+            assert!(input.at_end());
+            input.word();
+        });
+        assert!(message.unwrap_err().starts_with(&last_line));
+    }
+}
+
+#[test]
+fn a_refusal_names_the_value_and_its_line() {
+    let text = "7 7\r\n".repeat(40_000) + "\n7 300 7";
+    let found = "input line 40002: expected an integer (u8), found \"300\"";
+    assert_eq!(read(&text, |input| input.vec::<u8>(usize::MAX)).unwrap_err(), found);
+    let small = |input: &mut Input| -> u8 {
+        while input.read::<i32>() < 9 {}
+        input.reject("less")
+    };
+    assert_eq!(read(&text, small).unwrap_err(), "input line 40002: expected less, found \"300\"");
+    let message = read("1 0", |input| input.read::<(Usize1, Usize1)>()).unwrap_err();
+    assert_eq!(message, "input line 1: expected an index from 1, found \"0\"");
+    let message = read(".X", |input| input.grid(1, 2, ".#.")).unwrap_err();
+    assert!(message.contains("only characters from"), "{message}");
+}
+
+#[test]
+fn text_is_read_in_each_of_its_forms() {
+    let values = read("0101 字a bc\n.#\n#..\n", |input| {
+        (input.vec::<char>(4), input.chars(), input.bytes(), input.vec::<Vec<u8>>(2))
+    });
+    let rows = vec![b".#".to_vec(), b"#..".to_vec()];
+    assert_eq!(values, Ok((vec!['0', '1', '0', '1'], vec!['字', 'a'], b"bc".to_vec(), rows)));
+}
