@@ -41,7 +41,7 @@ struct Transcript {
     sizes: [u64; 2],
 }
 
-/// Both sides are taken to be waiting once neither has used the processor for `patience`.
+/// Both sides are taken to be waiting once neither has spoken or computed for `patience`.
 pub fn converse(mut sides: [(Command, Limits); 2], patience: Duration) -> Result<Dialogue> {
     let transcript = Arc::new(Mutex::new(Transcript::default()));
     let mut holds = Vec::new();
@@ -61,15 +61,15 @@ pub fn converse(mut sides: [(Command, Limits); 2], patience: Duration) -> Result
             let sender = sender.clone();
             scope.spawn(move || sender.send((side, process.finish(child, || written(side)))));
         }
-        let mut last_activity = (Instant::now(), [None; 2]);
+        let mut last_activity = (Instant::now(), [(None, 0); 2]);
         let mut is_deadlocked = false;
         let (first, first_run) = loop {
             if let Ok(ending) = endings.recv_timeout(POLL) {
                 break ending;
             }
-            let times = [SOLUTION, INTERACTOR].map(|side| processes[side].cpu_time());
-            if times != last_activity.1 || times.contains(&None) {
-                last_activity = (Instant::now(), times);
+            let activity = [SOLUTION, INTERACTOR].map(|x| (processes[x].cpu_time(), written(x)));
+            if activity != last_activity.1 || activity.iter().any(|(time, _)| time.is_none()) {
+                last_activity = (Instant::now(), activity);
             } else if last_activity.0.elapsed() > patience {
                 is_deadlocked = true;
                 processes.iter().for_each(Process::kill);
