@@ -4,8 +4,19 @@ use super::board::MAX_SIZE;
 use super::list::Solution;
 use crate::io::Output;
 
-/// The row with its queen in `column` starts at `15 - column`.
-const ROWS: &[u8; 31] = b"...............Q...............";
+/// For each size and column, the first 16 bytes of the row: its squares, then line breaks.
+static ROWS: [[[u8; MAX_SIZE]; MAX_SIZE]; MAX_SIZE + 1] = {
+    let (mut rows, mut at) = ([[[b'\n'; MAX_SIZE]; MAX_SIZE]; MAX_SIZE + 1], 0);
+    while at < (MAX_SIZE + 1) * MAX_SIZE * MAX_SIZE {
+        let (size, column, square) =
+            (at / MAX_SIZE / MAX_SIZE, at / MAX_SIZE % MAX_SIZE, at % MAX_SIZE);
+        if square < size {
+            rows[size][column][square] = if square == column { b'Q' } else { b'.' };
+        }
+        at += 1;
+    }
+    rows
+};
 
 impl Solution {
     /// Writes the board, a line for each row, with `Q` for a queen and `.` elsewhere.
@@ -23,10 +34,12 @@ impl Solution {
     pub fn draw(self, output: &mut Output) {
         let size = self.size.min(MAX_SIZE);
         output.fill(MAX_SIZE * (MAX_SIZE + 1), |room| {
-            for (row, column) in self.columns().enumerate() {
-                let line = &mut room[row * (size + 1)..][..MAX_SIZE + 1];
-                line[..MAX_SIZE].copy_from_slice(&ROWS[15 - column..][..MAX_SIZE]);
-                line[size] = b'\n';
+            if size == MAX_SIZE {
+                room.fill(b'\n');
+            }
+            // A loop of fixed length is unrolled, and needs no bounds checks.
+            for row in 0..MAX_SIZE {
+                room[row * (size + 1)..][..MAX_SIZE].copy_from_slice(&ROWS[size][self.column(row)]);
             }
             size * (size + 1)
         });

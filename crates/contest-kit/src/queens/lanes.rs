@@ -1,5 +1,5 @@
 //! The operations that the search does on several boards at once: on eight with AVX2, and on one
-//! anywhere else. All of the library's `unsafe` is here.
+//! anywhere else. All of the search's `unsafe` is here.
 
 /// The most lanes that any implementation has.
 pub const MOST_LANES: usize = 8;
@@ -18,6 +18,7 @@ pub trait Lanes: Copy {
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn without(self, other: Self) -> Self;
+    fn least(self, other: Self) -> Self;
     fn left(self, bits: u32) -> Self;
     fn right(self, bits: u32) -> Self;
     fn lowest_bit(self) -> Self;
@@ -60,6 +61,7 @@ impl Lanes for u32 {
         fn and(self, other: Self) -> Self { self & other }
         fn or(self, other: Self) -> Self { self | other }
         fn without(self, other: Self) -> Self { self & !other }
+        fn least(self, other: Self) -> Self { Ord::min(self, other) }
         fn left(self, bits: u32) -> Self { self << bits }
         fn right(self, bits: u32) -> Self { self >> bits }
         fn lowest_bit(self) -> Self { self & self.wrapping_neg() }
@@ -125,6 +127,7 @@ mod avx2 {
             fn without(self, other: Self) -> Self {
                 Avx2(unsafe { _mm256_andnot_si256(other.0, self.0) })
             }
+            fn least(self, other: Self) -> Self { Avx2(unsafe { _mm256_min_epu32(self.0, other.0) }) }
             fn left(self, bits: u32) -> Self {
                 Avx2(unsafe { _mm256_sllv_epi32(self.0, Self::splat(bits).0) })
             }

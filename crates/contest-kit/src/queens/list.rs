@@ -30,7 +30,12 @@ impl Solution {
     /// ```
     #[inline]
     pub fn columns(self) -> impl Iterator<Item = usize> {
-        (0..self.size).map(move |row| (self.code >> (60 - 4 * row) & 15) as usize)
+        (0..self.size).map(move |row| self.column(row))
+    }
+
+    #[inline]
+    pub(super) fn column(self, row: usize) -> usize {
+        (self.code >> (60 - 4 * row) & 15) as usize
     }
 }
 

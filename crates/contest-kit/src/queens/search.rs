@@ -9,6 +9,9 @@ use super::lanes::{self, Kernel, Lanes, MOST_LANES};
 
 /// How many boards a pass takes.
 const PASS: usize = 256;
+/// With at most this many rows left, a board is checked against them all. That drops most of the
+/// boards that would die deeper down, and higher up it would drop few.
+const LOOK_AHEAD: usize = 6;
 const CAPACITY: usize = 2 * PASS + MOST_LANES;
 
 /// A board in a batch is three fields: the unused columns above the squares left to try, and the
@@ -45,6 +48,24 @@ impl Partial {
     }
 }
 
+/// A row that has no queen yet.
+#[derive(Clone, Copy)]
+struct Row {
+    index: u32,
+    /// `15 - index`, kept because lanes are filled faster from memory.
+    from_last: u32,
+    allowed: u32,
+}
+
+impl Row {
+    /// The columns where a queen could stand.
+    #[inline(always)]
+    fn free<L: Lanes>(&self, unused: L, rising: L, falling: L) -> L {
+        let attacked = rising.right(self.index).or(falling.right(self.from_last));
+        unused.and(L::splat(self.allowed)).without(attacked)
+    }
+}
+
 #[derive(Clone)]
 struct Batch<const FIELDS: usize> {
     fields: [[u32; CAPACITY]; FIELDS],
@@ -54,7 +75,7 @@ struct Batch<const FIELDS: usize> {
 pub struct Search<const FIELDS: usize> {
     board: Board,
     /// The rows to fill, in order, and a batch for each.
-    rows: Vec<usize>,
+    rows: Vec<Row>,
     batches: Vec<Batch<FIELDS>>,
     count: u64,
     /// When listing, the code of each solution found, in no order.
@@ -71,10 +92,18 @@ impl<const FIELDS: usize> Search<FIELDS> {
     pub fn complete(&mut self, filled: u32, seeds: &[Partial]) -> u64 {
         let Board { size, allowed, .. } = self.board;
         self.rows.clear();
-        self.rows.extend((0..size).filter(|row| filled >> row & 1 == 0));
+        let empty = (0..size as u32).filter(|row| filled >> row & 1 == 0);
+        self.rows.extend(empty.map(|index| Row {
+            index,
+            from_last: 15 - index,
+            allowed: allowed[index as usize],
+        }));
         // Rows with little choice go first, then those near the middle, whose queens attack most.
-        self.rows.sort_by_key(|&row| {
-            (allowed[row].count_ones().min(size as u32 / 2), (2 * row + 1).abs_diff(size))
+        self.rows.sort_by_key(|row| {
+            (
+                row.allowed.count_ones().min(size as u32 / 2),
+                (2 * row.index + 1).abs_diff(size as u32),
+            )
         });
         if self.rows.is_empty() {
             self.codes.extend(seeds.iter().map(|seed| seed.code));
@@ -84,9 +113,10 @@ impl<const FIELDS: usize> Search<FIELDS> {
             self.batches.push(Batch { fields: [[0; CAPACITY]; FIELDS], length: 0 });
         }
         for seed in seeds {
-            let (free, batch) = (seed.free(&self.board, self.rows[0]), &mut self.batches[0]);
+            let (unused, batch) = (!seed.columns & ((1 << size) - 1), &mut self.batches[0]);
+            let free = self.rows[0].free(unused, seed.rising, seed.falling);
             let (high, low) = ((seed.code >> 32) as u32, seed.code as u32);
-            let values = [!seed.columns << 16 | free, seed.rising, seed.falling, high, low];
+            let values = [unused << 16 | free, seed.rising, seed.falling, high, low];
             for (field, value) in batch.fields.iter_mut().zip(values) {
                 field[batch.length] = value;
             }
@@ -100,11 +130,10 @@ impl<const FIELDS: usize> Search<FIELDS> {
     /// Works on the batch at `depth` until fewer than `least` boards wait there.
     fn drain(&mut self, depth: usize, least: usize) {
         while self.batches[depth].length >= least {
-            let row = self.rows[depth];
+            let rows = &self.rows[depth..];
             let (batch, deeper) = self.batches[depth..].split_first_mut().unwrap();
-            if let Some(&next_row) = self.rows.get(depth + 1) {
-                let allowed = self.board.allowed[next_row];
-                let pass = Pass { batch, children: &mut deeper[0], row, next_row, allowed };
+            if rows.len() > 1 {
+                let pass = Pass { batch, children: &mut deeper[0], rows };
                 lanes::run(pass, self.board.vectorize);
                 self.drain(depth + 1, PASS);
                 continue;
@@ -114,7 +143,7 @@ impl<const FIELDS: usize> Search<FIELDS> {
             self.count += length as u64;
             if let [state, _, _, high, low] = &batch.fields[..] {
                 self.codes.extend((0..length).map(|at| {
-                    let last = (state[at].trailing_zeros() as u64) << (60 - 4 * row);
+                    let last = (state[at].trailing_zeros() as u64) << (60 - 4 * rows[0].index);
                     (high[at] as u64) << 32 | low[at] as u64 | last
                 }));
             }
@@ -122,22 +151,20 @@ impl<const FIELDS: usize> Search<FIELDS> {
     }
 }
 
-/// Gives the boards on top of `batch` their next queen in `row`.
+/// Gives the boards on top of `batch` their next queen in the first of `rows`.
 struct Pass<'a, const FIELDS: usize> {
     batch: &'a mut Batch<FIELDS>,
     children: &'a mut Batch<FIELDS>,
-    row: usize,
-    next_row: usize,
-    /// The allowed columns of `next_row`.
-    allowed: u32,
+    rows: &'a [Row],
 }
 
 impl<const FIELDS: usize> Kernel for Pass<'_, FIELDS> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Pass { batch, children, .. } = self;
-        let (row, next_row, allowed) =
-            (self.row as u32, self.next_row as u32, L::splat(self.allowed));
+        let Pass { batch, children, rows } = self;
+        let (row, next) = (rows[0].index, rows[1]);
+        // With one lane, looking ahead costs more than it saves.
+        let ahead = if L::COUNT > 1 && rows.len() <= 1 + LOOK_AHEAD { &rows[2..] } else { &[] };
         let end = batch.length;
         let mut at = end.saturating_sub(PASS);
         let (mut staying, mut born) = (at, children.length);
@@ -154,8 +181,17 @@ impl<const FIELDS: usize> Kernel for Pass<'_, FIELDS> {
 
             let unused = state.right(16).without(queen);
             let (rising, falling) = (rising.or(queen.left(row)), falling.or(queen.left(15 - row)));
-            let attacked = rising.right(next_row).or(falling.right(15 - next_row));
-            let free = unused.and(allowed).without(attacked);
+            let free = next.free(unused, rising, falling);
+            let mut lives = free.positive();
+            if !ahead.is_empty() {
+                // Each row that is left needs a free square, and so does each column.
+                let (mut scarcest, mut stranded) = (free, unused.without(free));
+                for later in ahead {
+                    let free = later.free(unused, rising, falling);
+                    (scarcest, stranded) = (scarcest.least(free), stranded.without(free));
+                }
+                lives = scarcest.positive() & !stranded.positive();
+            }
             // When counting, these halves are never stored, so the compiler drops this.
             let digit = queen.bit_index().left(28 - row % 8 * 4);
             let is_high = L::splat(if row < 8 { u32::MAX } else { 0 });
@@ -163,7 +199,7 @@ impl<const FIELDS: usize> Kernel for Pass<'_, FIELDS> {
             let child = [unused.left(16).or(free), rising, falling, high, low];
 
             // Every lane is stored, but the positions advance only past those that are kept.
-            let (stays, lives) = (parent[0].and(L::splat(0xFFFF)).positive(), free.positive());
+            let stays = parent[0].and(L::splat(0xFFFF)).positive();
             for field in 0..FIELDS {
                 parent[field]
                     .store_kept(stays, &mut batch.fields[field][staying..staying + L::COUNT]);

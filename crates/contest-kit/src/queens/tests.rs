@@ -62,6 +62,18 @@ fn larger_counts_match_oeis_a000170() {
 }
 
 #[test]
+fn boards_of_every_size_are_drawn() {
+    for size in 0..=16 {
+        for solution in Board::new(size).solutions().take(3) {
+            let row = |column| format!("{:.<size$}\n", ".".repeat(column) + "Q");
+            let mut drawn = Vec::new();
+            crate::io::run_on(&b""[..], &mut drawn, |_, output| solution.draw(output)).unwrap();
+            assert_eq!(drawn, solution.columns().map(row).collect::<String>().as_bytes());
+        }
+    }
+}
+
+#[test]
 #[should_panic(expected = "at most 16 rows")]
 fn a_larger_board_is_refused() {
     Board::new(17);
