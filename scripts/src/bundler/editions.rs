@@ -1,100 +1,56 @@
-//! Refusing library code that would mean something else in the bundle's edition.
-//!
-//! Tokens show where a change is possible. Only types can tell, so rustc is then asked, through
-//! the lints that it has for moving to a new edition.
+//! Carrying a library into a later edition, with the edits that rustc's own lints suggest. The
+//! proof then tells whether its meaning has held.
 
-use super::macros::Reader;
-use super::render::Renderer;
-use super::tokens::{Token, Tokens};
-use anyhow::{Context, Result, bail, ensure};
+use super::rustc::{Diagnostic, Span};
+use super::tokens::Tokens;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
-/// Each edition that changed a meaning, the one before it, and the lints that find the changes.
-const CHANGES: [(u16, u16, &str); 2] = [
-    (2021, 2018, "array_into_iter, rust_2021_incompatible_closure_captures"),
-    (2024, 2021, "boxed_slice_into_iter, if_let_rescope, tail_expr_drop_order"),
+/// Each edition, with the lints whose fixes keep earlier code as it was.
+const LINTS: [(u16, &str); 14] = [
+    (2018, "anonymous_parameters"),
+    (2018, "keyword_idents_2018"),
+    (2021, "array_into_iter"),
+    (2021, "bare_trait_objects"),
+    (2021, "ellipsis_inclusive_range_patterns"),
+    (2021, "rust_2021_incompatible_closure_captures"),
+    (2024, "boxed_slice_into_iter"),
+    (2024, "deprecated_safe_2024"),
+    (2024, "if_let_rescope"),
+    (2024, "impl_trait_overcaptures"),
+    (2024, "keyword_idents_2024"),
+    (2024, "missing_unsafe_on_extern"),
+    (2024, "rust_2024_incompatible_pat"),
+    (2024, "unsafe_attr_outside_unsafe"),
 ];
 
-pub fn check(renderer: &Renderer, edition: u16) -> Result<()> {
-    let Renderer { program, macros, .. } = renderer;
-    let has_drop = program.items().any(|(_, item)| item.tokens.has("Drop"));
-    for (index, krate) in program.crates.iter().enumerate() {
-        if krate.edition == edition || krate.is_edition_neutral || !program.is_kept(index) {
-            continue;
-        }
-        let refusal = format!(
-            "cannot inline `{}`: it may mean something else in edition {edition} than in its own, \
-             {}. Give the problem the same edition",
-            krate.name, krate.edition,
-        );
-        ensure!(krate.edition != 2015, refusal);
-        for (year, earlier, lints) in CHANGES {
-            if (krate.edition < year) == (edition < year) {
-                continue;
-            }
-            let mut is_in_doubt = has_drop;
-            for (id, module) in program.modules.iter().enumerate().filter(|x| x.1.krate == index) {
-                for (number, item) in module.items.iter().enumerate() {
-                    // rustc sees nothing in a macro that only the solution calls.
-                    let is_hidden = macros.reader(id, number) != Reader::OwnCrate;
-                    for (at, token) in item.tokens.iter().enumerate() {
-                        let is_possible = may_change(&item.tokens, at, year);
-                        if is_possible && is_hidden || changes(&item.tokens, at, year) {
-                            bail!("{refusal}: see {}:{}", module.file.display(), token.line);
-                        }
-                        is_in_doubt |= is_possible;
-                    }
-                }
-            }
-            if is_in_doubt {
-                ask_rustc(&renderer.library_denying(index, lints), earlier)
-                    .context(refusal.clone())?;
-            }
-        }
-    }
-    Ok(())
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    /// If there are none, the text goes before the first.
+    pub tokens: Range<usize>,
+    pub text: String,
 }
 
-/// What edition `year` changed whatever the types are.
-fn changes(tokens: &[Token], at: usize, year: u16) -> bool {
-    match (year, tokens.text(at)) {
-        (2021, "panic" | "unreachable" | "assert" | "debug_assert") if tokens.is_call(at) => {
-            let arguments = &tokens[at + 3..tokens.group_end(at + 2) - 1];
-            let last = arguments.iter().rfind(|token| token.text != ",");
-            last.and_then(Token::string).is_some_and(|message| message.contains(['{', '}']))
-        }
-        // A fragment matches more than it did, which matters if a later rule wanted that.
-        (2021, "pat") => {
-            tokens.before(at, 3) == "$"
-                && (at..tokens.len()).any(|at| tokens.spell(at, &["pat", "|"]))
-        }
-        (2024, "expr") => {
-            let is_rival = |at| tokens.spell(at, &["(", "_"]) || tokens.spell(at, &["(", "const"]);
-            tokens.before(at, 3) == "$" && (at..tokens.len()).any(is_rival)
-        }
-        _ => false,
-    }
+/// The flags that ask for the fixes from one edition to another.
+pub fn flags(from: u16, to: u16) -> impl Iterator<Item = String> {
+    let crossed = LINTS.iter().filter(move |(year, _)| from < *year && *year <= to);
+    crossed.map(|(_, lint)| format!("--force-warn={lint}"))
 }
 
-/// What it changed for some types: iterating by value, and when a guard is dropped.
-fn may_change(tokens: &[Token], at: usize, year: u16) -> bool {
-    match tokens.text(at) {
-        "into_iter" => tokens.before(at, 1) == ".",
-        "borrow" | "borrow_mut" | "lock" | "read" | "write" => {
-            year == 2024 && tokens.spell(at + 1, &["(", ")"])
+pub fn fixes(diagnostics: &[Diagnostic], tokens: &Tokens) -> Vec<Fix> {
+    let mut found = Vec::new();
+    for lint in diagnostics.iter().filter(|x| LINTS.iter().any(|(_, name)| *name == x.code())) {
+        let mut suggestions = lint.children.iter().filter(|x| x.spans.iter().any(|x| x.is_sure()));
+        // One that copies a path would copy it as it was before inlining.
+        let has_path = |span: &Span| span.suggested_replacement.iter().any(|x| x.contains("crate"));
+        let suggestion = suggestions.next().filter(|x| !x.spans.iter().any(has_path));
+        for span in suggestion.into_iter().flat_map(|suggestion| &suggestion.spans) {
+            let words = span.suggested_replacement.iter().flat_map(|text| text.split_whitespace());
+            let text = words.collect::<Vec<_>>().join(" ");
+            // Code in a macro is reported once for each call.
+            let fix = span.tokens(tokens).map(|tokens| Fix { tokens, text });
+            found.extend(fix.filter(|fix| !found.contains(fix)));
         }
-        _ => false,
     }
-}
-
-fn ask_rustc(source: &str, edition: u16) -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let mut rustc = super::rustc(source, edition, folder.path())?;
-    let output = rustc.args(["--crate-type=lib", "--emit=metadata", "-Awarnings"]).output()?;
-    let messages = String::from_utf8_lossy(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "\n{}",
-        messages.lines().take(12).collect::<Vec<_>>().join("\n")
-    );
-    Ok(())
+    found
 }

@@ -1,142 +1,104 @@
-//! What is known of the `macro_rules` macros in a bundle.
+//! What can be told of macros without expanding them. They are known by their names alone.
 
-use super::program::{Item, Program, refusal};
-use super::tokens::{Token, Tokens};
-use anyhow::{Result, ensure};
-use std::collections::BTreeSet;
+use super::load::Built;
+use super::tokens::Tokens;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-#[derive(Default)]
 pub struct Macros {
-    pub exports: Vec<Export>,
-    pub in_solution: BTreeSet<String>,
-    pub in_libraries: BTreeSet<String>,
-    /// Those that may turn their arguments into text.
-    pub stringifying: BTreeSet<String>,
-    /// Those that a library expands, directly or not.
-    called_by_libraries: BTreeSet<String>,
-}
-
-/// A library's `#[macro_export]` macro.
-pub struct Export {
-    pub module: usize,
-    /// The index of its item in the module.
-    index: usize,
-    pub name: String,
-}
-
-/// Where an item's tokens are read. In an exported macro, `crate`, features and the names of
-/// other macros belong to the caller.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reader {
-    OwnCrate,
-    Solution,
-    AnyCrate,
+    /// The rules of each `macro_rules` with that name.
+    rules: BTreeMap<String, Vec<Range<usize>>>,
+    /// The macros that each one calls.
+    calls: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Macros {
-    pub fn find(program: &Program) -> Result<Macros> {
-        let mut macros = Macros::default();
-        // Each definition's name and body.
-        let mut bodies: Vec<(&str, &[Token])> = Vec::new();
-        for (id, module) in program.modules.iter().enumerate() {
-            let is_solution = program.crate_of(id).is_solution;
-            for (index, item) in module.items.iter().enumerate() {
-                let tokens = &item.tokens[..];
-                for at in (0..tokens.len()).filter(|&at| tokens.spell(at, &["macro_rules", "!"])) {
-                    let defined = if is_solution {
-                        &mut macros.in_solution
-                    } else {
-                        &mut macros.in_libraries
-                    };
-                    defined.insert(tokens.text(at + 2).into());
-                    bodies.push((tokens.text(at + 2), &tokens[at..tokens.group_end(at + 3)]));
-                }
-                if is_solution {
-                    continue;
-                }
-                let exported = item.macro_name().filter(|_| item.has_attribute("macro_export"));
-                if let Some(extra) =
-                    tokens.iter().filter(|x| x.text == "macro_export").nth(exported.iter().len())
-                {
-                    return Err(refusal(
-                        &module.file,
-                        extra,
-                        "a nested or conditional `macro_export`",
-                    ));
-                }
-                let Some(name) = exported else {
-                    macros.called_by_libraries.extend(calls(tokens));
-                    continue;
-                };
-                let is_twin = |other: &Item| {
-                    other.macro_name().as_ref() == Some(&name)
-                        && !other.has_attribute("macro_export")
-                };
-                let is_redefined = module.items[index..].iter().any(is_twin);
-                ensure!(
-                    !is_redefined,
-                    refusal(&module.file, &tokens[0], "an exported macro that is defined again")
-                );
-                macros.exports.push(Export { module: id, index, name });
+    pub fn find(tokens: &Tokens) -> Macros {
+        let mut macros = Macros { rules: BTreeMap::new(), calls: BTreeMap::new() };
+        for open in (0..tokens.len()).filter(|&at| tokens[at].end > at + 1) {
+            if let Some(name) = tokens.defined_by(open)
+                && tokens[open].built != Built::Never
+            {
+                let calls = tokens.inside(open).filter(|&at| tokens.call(at).is_some());
+                let called = macros.calls.entry(name.into()).or_default();
+                called.extend(calls.map(|at| tokens[at].text.clone()));
+                macros.rules.entry(name.into()).or_default().push(tokens.inside(open));
             }
         }
-        macros.stringifying.insert("stringify".into());
-        // Each round follows calls one level further.
-        for _ in 0..bodies.len() {
-            let before = macros.called_by_libraries.len() + macros.stringifying.len();
-            for &(name, body) in &bodies {
-                if macros.called_by_libraries.contains(name) {
-                    macros.called_by_libraries.extend(calls(body));
+        macros
+    }
+
+    pub fn rules(&self, name: &str) -> &[Range<usize>] {
+        self.rules.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The macro with this name, and those that it calls, directly or not.
+    pub fn reached<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
+        let mut found = vec![name];
+        for next in 0.. {
+            let Some(&caller) = found.get(next) else { break };
+            for callee in self.calls.get(caller).into_iter().flatten() {
+                if !found.contains(&&**callee) {
+                    found.push(callee);
                 }
-                let quotes = |at| {
-                    macros.stringifying.contains(body.text(at))
-                        && body.is_call(at)
-                        && !is_diagnostic(body, at)
-                        && !quotes_only_names(body, at)
-                };
-                if (0..body.len()).any(quotes) {
-                    macros.stringifying.insert(name.into());
-                }
-            }
-            if before == macros.called_by_libraries.len() + macros.stringifying.len() {
-                break;
             }
         }
-        Ok(macros)
+        found
     }
 
-    pub fn export(&self, module: usize, index: usize) -> Option<&Export> {
-        self.exports.iter().find(|export| (export.module, export.index) == (module, index))
+    /// The tokens of every rule that the call whose name is at `call` may come to use.
+    pub fn expansion<'a>(&'a self, tokens: &'a Tokens, call: usize) -> impl Iterator<Item = usize> {
+        let names = if tokens[call].is_std { Vec::new() } else { self.reached(tokens.text(call)) };
+        names.into_iter().flat_map(|name| self.rules(name)).flat_map(Range::clone)
     }
 
-    pub fn reader(&self, module: usize, index: usize) -> Reader {
-        match self.export(module, index) {
-            None => Reader::OwnCrate,
-            Some(export) if self.called_by_libraries.contains(&export.name) => Reader::AnyCrate,
-            Some(_) => Reader::Solution,
+    /// The macros with a token that passes the test, given those that have been found so far.
+    pub fn with(&self, test: impl Fn(usize, &BTreeSet<String>) -> bool) -> BTreeSet<String> {
+        let mut found = BTreeSet::new();
+        loop {
+            let before = found.len();
+            for (name, rules) in &self.rules {
+                let mut tokens = rules.iter().flat_map(Range::clone);
+                if !found.contains(name) && tokens.any(|at| test(at, &found)) {
+                    found.insert(name.clone());
+                }
+            }
+            if found.len() == before {
+                return found;
+            }
         }
     }
 }
 
-/// Whether the call at `at` is a `stringify!` of fragments that cannot hold a path.
-fn quotes_only_names(body: &[Token], at: usize) -> bool {
-    let is_name = |variable| {
-        let declares = |at, kind| body.spell(at, &["$", variable, ":", kind]);
-        (0..body.len()).any(|at| declares(at, "ident") || declares(at, "literal"))
+/// Whether a token is in a message for stderr, where a bundle may differ from its crate.
+pub fn is_in_message(tokens: &Tokens, at: usize) -> bool {
+    let is_message_of = |call: usize| {
+        let arguments = tokens.list(tokens.call(call).unwrap_or_default());
+        let is_from = |first: usize| arguments.get(first).is_some_and(|x| x.start <= at);
+        match tokens.text(call) {
+            "eprint" | "eprintln" | "panic" | "unreachable" | "todo" | "unimplemented" => true,
+            "assert" | "debug_assert" => is_from(1),
+            "assert_eq" | "assert_ne" | "debug_assert_eq" | "debug_assert_ne" => is_from(2),
+            "write" | "writeln" => arguments.first().is_some_and(|x| is_stderr(tokens, x.clone())),
+            _ => false,
+        }
     };
-    let mut variables = (at..body.group_end(at + 2))
-        .filter(|&at| body.before(at, 1) == "$" && body.text(at) != "(");
-    body.text(at) == "stringify" && variables.all(|at| is_name(body.text(at)))
+    let is_expectation =
+        |open| tokens.follows(open, &[".", "expect"]) || tokens.follows(open, &[".", "expect_err"]);
+    tokens.calls_around(at).chain(tokens.call_from(at)).any(is_message_of)
+        || tokens.groups(at).any(is_expectation)
 }
 
-fn calls(tokens: &[Token]) -> impl Iterator<Item = String> {
-    (0..tokens.len()).filter(|&at| tokens.is_call(at)).map(|at| tokens[at].text.clone())
-}
-
-/// Whether the token is in a message for stderr, where a bundle may differ from its crate.
-pub fn is_diagnostic(tokens: &[Token], at: usize) -> bool {
-    let name_reports = |name: &&str| {
-        name.contains("assert") || matches!(*name, "eprint" | "eprintln" | "panic" | "unreachable")
+/// Whether an expression is `stderr()`, or a variable that a `let` made of it.
+fn is_stderr(tokens: &Tokens, expression: Range<usize>) -> bool {
+    let last = expression.end - 1;
+    let start = tokens.groups(last).last().unwrap_or(0);
+    let binds = |&at: &usize| {
+        tokens.text(at) == tokens.text(last)
+            && (tokens.previous(at) == "let" || tokens.follows(at, &["let", "mut"]))
+            && tokens[at].parent.is_some_and(|block| tokens[block].end > last)
     };
-    tokens.enclosing_macros(at).iter().any(name_reports)
+    let binding = (start..last).rfind(binds).into_iter();
+    let value = binding.flat_map(|at| (at..last).take_while(|&at| tokens.text(at) != ";"));
+    expression.chain(value).any(|at| tokens.starts(at, &["stderr", "("]))
 }

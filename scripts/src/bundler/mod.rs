@@ -1,87 +1,134 @@
-//! Turns a crate and its dependencies into one source file.
+//! Turns a crate and its dependencies into one source file, in which rustc decides what stays.
 //!
-//! syn finds the structure, and edits are made to tokens, so that the inside of a literal is never
-//! touched. `graph` finds the crates and `load` their modules; `shake` picks what is needed;
-//! `attributes`, `builtins` and `paths` make that mean the same inside one crate, or refuse;
-//! `render` writes it; and `editions` refuses it if the one edition would change its meaning.
+//! `load` reads the crates into tokens and items. `survey` compiles them, to learn what uses what
+//! and what can run. `prune` chooses the items to keep, and `inline` respells them for one crate.
+//! `prove` compiles that and compares its code with the crates'. `render` writes it.
 
-mod attributes;
-mod builtins;
-mod cfg;
+mod draft;
 mod editions;
-mod graph;
+mod hazards;
+mod inline;
+mod ir;
 mod load;
 mod macros;
-mod names;
-mod paths;
+mod offers;
 mod program;
+mod prove;
+mod prune;
 mod render;
-mod shake;
+mod rustc;
+mod survey;
 mod tokens;
 
-use anyhow::{Result, bail};
-use graph::Metadata;
-use judge_tests::{Problem, Workspace};
-use program::Program;
-use std::path::Path;
-use std::process::Command;
+use crate::terminal;
+use anyhow::Result;
+use cargo_metadata::{Artifact, Package};
+use judge_tests::{Problem, Settings, Workspace};
+use load::{InLibrary, Loader, Packages};
+use program::{ItemKind, Linked, Program};
+use prove::Prover;
+use prune::{Graph, Margin, Selection};
+use rustc::Rustc;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use survey::{Survey, Surveyor};
 
 pub struct Bundle {
     pub source: String,
     pub edition: u16,
-    pub link_flags: Vec<std::ffi::OsString>,
+    /// What rustc needs to find Cargo's build of the judge's crates, if the file uses any.
+    pub link_flags: Vec<OsString>,
 }
 
 pub fn bundle(workspace: &Workspace, problem: &Problem) -> Result<Bundle> {
-    let program = load::load(Metadata::read(workspace)?.solution(&problem.name)?)?;
-    let edition = problem.settings.edition(program.crates[0].edition);
-    Ok(Bundle { source: finish(program, &[0], edition)?, edition, link_flags: Vec::new() })
+    let (mut packages, rustc) = (Packages::read(workspace)?, &Rustc::new(&problem.settings)?);
+    let binary = packages.build_problem(problem)?;
+    let edition = problem.settings.edition(binary.target.edition.as_str().parse()?);
+    let (program, survey) = &load_and_survey(&packages, rustc, &[binary], edition)?;
+    hazards::check(program, &survey.code)?;
+    let graph = Graph::new(program, &survey.uses);
+    let prover = Prover { program, rustc, edition, survey };
+    let draft = prover.prove(Selection::of_solution(&graph, &survey.code))?;
+    let provided: Vec<_> = prove::provided(program, &draft).collect();
+    provided.iter().flat_map(|linked| &linked.warnings).for_each(terminal::warning);
+    let link_flags = provided.into_iter().flat_map(Linked::flags).collect();
+    Ok(Bundle { source: render::render(program, &draft), edition, link_flags })
 }
 
-/// The libraries' top-level modules as `library::module`, each with its first line of docs.
+/// The libraries and their top-level modules, as `library::module`, each with its first line of
+/// docs.
 pub fn modules(workspace: &Workspace) -> Result<Vec<(String, String)>> {
-    let program = load::load(Metadata::read(workspace)?.libraries(workspace)?)?;
-    let describe = |id| (program.path_of(id), program.modules[id].summary.clone());
-    Ok(program.public_modules().into_iter().map(describe).collect())
-}
-
-/// The named modules, whole, and what they need. A name is `module`, `library::module` or
-/// `library`.
-pub fn snippet(workspace: &Workspace, names: &[String]) -> Result<String> {
-    let program = load::load(Metadata::read(workspace)?.libraries(workspace)?)?;
-    let mut wanted = Vec::new();
-    for name in names {
-        let ending = format!("::{}", name.replace('-', "_"));
-        let mut found = program.public_modules();
-        found.retain(|&id| format!("::{}", program.path_of(id)).ends_with(&ending));
-        let paths: Vec<_> = found.iter().map(|&id| program.path_of(id)).collect();
-        match found[..] {
-            [id] => wanted.push(id),
-            [] => bail!("there is no module `{name}`; `cargo judge snippet` lists them"),
-            _ => bail!("`{name}` could be {}", paths.join(" or ")),
+    let (packages, settings) = (Packages::read(workspace)?, Settings::default());
+    let mut found = Vec::new();
+    for (_, program) in libraries(&packages, &Rustc::new(&settings)?) {
+        for (path, id) in offers::paths(&program, 0) {
+            let item = &program.items[id];
+            if item.kind == ItemKind::Module && path.matches("::").count() <= 1 {
+                found.push((path, offers::summary(&program, id)));
+            }
         }
     }
-    let edition = program.crate_of(wanted[0]).edition;
-    finish(program, &wanted, edition)
+    Ok(found)
 }
 
-/// The command with which a judge compiles this source, into a program named `bundle` in `folder`.
-pub fn rustc(source: &str, edition: u16, folder: &Path) -> Result<Command> {
-    let file = folder.join("bundle.rs");
-    std::fs::write(&file, source)?;
-    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-    rustc.args(["-O", "--edition", &edition.to_string(), "--out-dir"]).arg(folder).arg(file);
-    Ok(rustc)
+/// The named modules and items, and what they need. A name is any end of a path.
+pub fn snippet(workspace: &Workspace, names: &[String]) -> Result<String> {
+    let (mut packages, settings) = (Packages::read(workspace)?, Settings::default());
+    let rustc = &Rustc::new(&settings)?;
+    let mut offered = BTreeMap::new();
+    for (package, program) in libraries(&packages, rustc) {
+        offered.extend(offers::paths(&program, 0).into_iter().map(|(path, _)| (path, package)));
+    }
+    let (mut wanted, mut sources) = (Vec::new(), Vec::<Package>::new());
+    for name in names {
+        let path = offers::find(offered.keys(), name)?;
+        sources.extend((!sources.contains(offered[path])).then(|| offered[path].clone()));
+        wanted.push(path.clone());
+    }
+
+    let roots = packages.build_libraries(&sources)?;
+    let edition = roots[0].target.edition.as_str().parse::<u16>()?.max(2018);
+    let (program, survey) = &load_and_survey(&packages, rustc, &roots, edition)?;
+    let graph = Graph::new(program, &survey.uses);
+    let paths = (0..roots.len()).flat_map(|krate| offers::paths(program, krate));
+    let items = paths.filter(|x| wanted.contains(&x.0)).flat_map(|x| offers::roots(&graph, x.1));
+    let prover = Prover { program, rustc, edition, survey };
+    Ok(render::render(program, &prover.prove(Selection::new(&graph, items, Margin::Impls))?))
 }
 
-fn finish(mut program: Program, wanted: &[usize], edition: u16) -> Result<String> {
-    shake::shake(&mut program, wanted);
-    let macros = macros::Macros::find(&program)?;
-    attributes::rewrite(&mut program, &macros)?;
-    builtins::rewrite(&mut program)?;
-    let names = paths::rewrite(&mut program, &macros)?;
-    let renderer =
-        render::Renderer { program: &program, macros: &macros, names: &names, footer: "" };
-    editions::check(&renderer, edition)?;
-    Ok(renderer.bundle())
+/// Each library in `crates` that can be read.
+fn libraries<'a>(packages: &'a Packages, rustc: &Rustc) -> Vec<(&'a Package, Program)> {
+    let loader = Loader { packages, rustc, unusable: BTreeMap::new() };
+    let load = |(package, target)| {
+        let loaded = loader.load_alone(package, target);
+        Some((package, loaded.inspect_err(|error| terminal::warning(format!("{error:#}"))).ok()?))
+    };
+    packages.libraries().filter_map(load).collect()
+}
+
+/// A library that fails is linked as Cargo built it, and is refused only if kept code uses it.
+fn load_and_survey(
+    packages: &Packages,
+    rustc: &Rustc,
+    roots: &[Artifact],
+    edition: u16,
+) -> Result<(Program, Survey)> {
+    let mut loader = Loader { packages, rustc, unusable: BTreeMap::new() };
+    loop {
+        let attempt = loader.load(roots).and_then(|program| {
+            let cache = packages.members.target_directory.join("surveys").into();
+            let survey =
+                Surveyor { program: &program, rustc, edition, cache }.survey(roots.len())?;
+            Ok((program, survey))
+        });
+        let Err(error) = &attempt else { return attempt };
+        match error.downcast_ref() {
+            Some(InLibrary(package, _))
+                if !roots.iter().any(|root| root.package_id == *package) =>
+            {
+                loader.unusable.insert(package.clone(), format!("{error:#}"));
+            }
+            _ => return attempt,
+        }
+    }
 }

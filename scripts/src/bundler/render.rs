@@ -1,178 +1,168 @@
-//! Writing the bundle: the solution as it was written, and the libraries compactly.
+//! The last step: writing the solution as it was written, and the libraries compactly.
 
-use super::macros::{Export, Macros};
-use super::program::Program;
-use super::tokens::{Token, Tokens};
+use super::draft::Draft;
+use super::program::{Crate, ItemKind, Program};
+use super::tokens::Kind;
+use std::collections::BTreeSet;
 
-/// In each library module with exported macros, the module that gives them a path.
-const EXPORTS: &str = "exported_macros";
-
-pub struct Renderer<'a> {
-    pub program: &'a Program,
-    pub macros: &'a Macros,
-    /// The name of each crate's module.
-    pub names: &'a [String],
-    /// Code that ends every module.
-    pub footer: &'a str,
+pub fn render(program: &Program, draft: &Draft) -> String {
+    let mut crates: Vec<_> = program.crates.iter().collect();
+    crates.retain(|krate| draft.text(program.tokens_of(krate).start).is_some());
+    crates.sort_by_key(|krate| krate.notice.is_some());
+    let tokens = &program.tokens;
+    let quotes = |at, found: &BTreeSet<String>| {
+        tokens.text(at) == "stringify" || found.contains(tokens.text(at))
+    };
+    let mut quoting =
+        program.macros.with(|at, found| tokens.call(at).is_some() && quotes(at, found));
+    quoting.insert("stringify".into());
+    let mut renderer =
+        Renderer { program, draft, quoting, notices: BTreeSet::new(), text: String::new() };
+    for krate in crates {
+        if krate.is_solution { renderer.solution(krate) } else { renderer.library(krate) }
+    }
+    renderer.text
 }
 
-impl Renderer<'_> {
-    pub fn bundle(&self) -> String {
-        let mut text = String::new();
-        // Libraries were never subject to the solution's lints. A template's lints are unknown,
-        // but `unused` is the one that a library would trip.
-        let mut allowed = vec!["warnings".to_string()];
-        if self.program.crates[0].is_solution {
-            self.module(0, &mut text);
-            let attributes = self.program.modules[0].items[0].tokens.leading_attributes();
-            let lints = attributes
-                .iter()
-                .filter(|x| x.spell(0, &["deny", "("]) || x.spell(0, &["forbid", "("]));
-            allowed
-                .extend(lints.map(|x| spelling(&x[2..x.len() - 1]).trim_end_matches(',').into()));
-        } else {
-            allowed.push("unused".into());
-        }
-        text + &self.libraries((0..self.program.crates.len()).collect(), |_| {
-            format!("allow({})", allowed.join(", "))
-        })
-    }
+struct Renderer<'a> {
+    program: &'a Program,
+    draft: &'a Draft<'a>,
+    /// The macros that may turn their arguments into text, spaces and all.
+    quoting: BTreeSet<String>,
+    /// The comments on copyright that have been written.
+    notices: BTreeSet<&'a str>,
+    text: String,
+}
 
-    /// One library, with these lints turned into errors, and those that it depends on.
-    pub fn library_denying(&self, krate: usize, lints: &str) -> String {
-        // They may be compiled in an edition whose prelude lacks these.
-        let prelude =
-            "mod prelude_2021 { pub use std::{convert::{TryFrom, TryInto}, iter::FromIterator}; }";
-        let renderer = Renderer { footer: "use crate::prelude_2021::*;\n", ..*self };
-        renderer.libraries(self.program.with_dependencies(krate), |root| {
-            format!("deny({})", if root == krate { lints } else { "" })
-        }) + prelude
-    }
-
-    fn libraries(&self, mut roots: Vec<usize>, attribute: impl Fn(usize) -> String) -> String {
-        let (crates, mut text) = (&self.program.crates, String::new());
-        roots.retain(|&root| !crates[root].is_solution && self.program.is_kept(root));
-        roots.sort_by_key(|&root| !crates[root].is_local);
-        for root in roots {
-            text += "\n";
-            if !crates[root].is_local {
-                // Comments nest, so neither of their marks may be inside.
-                let notice = crates[root].notice.trim().replace("/*", "/ *").replace("*/", "* /");
-                text += &format!("/* {} */\n", notice.replace("\n\n", "\n"));
-            }
-            text += &format!("#[{}]\npub mod {} {{", attribute(root), self.names[root]);
-            self.module(root, &mut text);
-            text += "}\n";
-        }
-        text
-    }
-
-    fn module(&self, id: usize, text: &mut String) {
-        let module = &self.program.modules[id];
-        let is_solution = self.program.crate_of(id).is_solution;
-        let space = |gap: &str| if is_solution { gap.to_string() } else { compact(gap) };
-        // A file that is inlined starts on a line of its own.
-        let mut opens_file = !module.is_inline && !text.is_empty();
-        for item in &module.items {
-            for (at, token) in item.tokens.iter().enumerate() {
-                let line_break = if std::mem::take(&mut opens_file) { "\n" } else { "" };
-                *text += &space(&format!("{line_break}{}", token.gap));
-                // The libraries' modules could not undo a `forbid`.
-                let is_forbid = token.text == "forbid"
-                    && at >= 3
-                    && item.tokens.spell(at - 3, &["#", "!", "["]);
-                *text += if is_forbid && id == 0 { "deny" } else { &token.text };
-            }
-            if let Some(child) = item.child {
-                *text += " {";
-                self.module(child, text);
-                *text += "}";
-            }
-        }
-        let added = self.macro_imports(id) + &self.macro_exports(id) + self.footer;
-        *text += &match module.is_inline && added.is_empty() {
-            true => space(&module.last_gap),
-            false => format!("{}\n{added}", space(&module.last_gap).trim_end()),
-        };
-    }
-
-    /// `#[macro_export]` would put a macro in the root of the bundle. In its place, imports carry
-    /// it up to the root of its library.
-    fn macro_exports(&self, id: usize) -> String {
-        let module = &self.program.modules[id];
-        let mut lines = String::new();
-        for (index, item) in module.items.iter().enumerate() {
-            let own = self.macros.export(id, index);
-            let child = item.child.filter(|&child| !self.macro_exports(child).is_empty());
-            let below = child
-                .map(|child| format!("super::{}::{EXPORTS}::*", self.program.modules[child].name));
-            if let Some(path) = below.or(own.map(|export| export.name.clone())) {
-                let conditions =
-                    item.tokens.leading_attributes().into_iter().filter(|x| x.text(0) == "cfg");
-                let conditions: String =
-                    conditions.map(|x| format!("#[{}] ", spelling(x))).collect();
-                lines += &format!("\t{conditions}pub(crate) use {path};\n");
-            }
-        }
-        let at_root = if module.parent.is_none() {
-            format!("pub(crate) use self::{EXPORTS}::*;\n")
-        } else {
-            String::new()
-        };
-        if lines.is_empty() {
-            lines
-        } else {
-            format!("pub(crate) mod {EXPORTS} {{\n{lines}}}\n{at_root}")
-        }
-    }
-
-    /// What `#[macro_use] extern crate` gave every module of a crate.
-    fn macro_imports(&self, id: usize) -> String {
-        let (module, krate) = (&self.program.modules[id], self.program.crate_of(id));
-        let mut paths = std::collections::BTreeSet::new();
-        for item in &self.program.modules[module.krate].items {
-            let Some(syn::Item::ExternCrate(import)) = &item.syntax else { continue };
-            let target = krate.externs.get(&import.ident.to_string());
-            let Some(&target) =
-                target.filter(|_| import.attrs.iter().any(|x| x.path().is_ident("macro_use")))
-            else {
+impl<'a> Renderer<'a> {
+    fn solution(&mut self, krate: &Crate) {
+        // The gap before tokens that are left out.
+        let mut before: Option<&str> = None;
+        for at in self.program.tokens_of(krate) {
+            let gap = &self.program.tokens[at].gap;
+            let Some(text) = self.draft.text(at) else {
+                before = before.or(Some(gap));
                 continue;
             };
-            for Export { name, .. } in self
-                .macros
-                .exports
-                .iter()
-                .filter(|x| self.program.modules[x.module].krate == target)
-            {
-                let is_imported = module
-                    .items
-                    .iter()
-                    .any(|x| x.tokens.iter().any(|x| x.is_import && x.text == *name));
-                let is_own = self.program.items().any(|(x, item)| {
-                    x.krate == module.krate && item.macro_name().as_ref() == Some(name)
-                });
-                if !is_imported && !is_own {
-                    paths.insert(format!("crate::{}::{EXPORTS}::{name}", self.names[target]));
-                }
+            // They leave no empty line behind.
+            let before = before.take().unwrap_or_default();
+            let lines = before.rsplit_once('\n').filter(|_| gap.contains('\n')).map(|x| x.0);
+            self.text.extend([lines.unwrap_or(before), gap, text]);
+        }
+        self.text.truncate(self.text.trim_end().len());
+        self.text += "\n";
+    }
+
+    fn library(&mut self, krate: &Crate) {
+        let tokens = &self.program.tokens;
+        self.text += "\n";
+        if let Some(notice) = &krate.notice {
+            // Comments nest, so neither of their marks may be inside.
+            let notice = notice.replace("/*", "/ *").replace("*/", "* /");
+            self.text += &format!("/* {notice} */\n");
+        }
+        let (mut last, mut is_spaced, mut is_new_line) = (0, false, false);
+        for at in self.program.tokens_of(krate) {
+            let gap = &tokens[at].gap;
+            self.copy_notice(at);
+            let follows_kept = last + 1 == at;
+            let Some(text) = self.draft.text(at).filter(|_| !self.is_needless(at)) else {
+                is_spaced |= !gap.is_empty();
+                is_new_line |= follows_kept && gap.contains('\n');
+                continue;
+            };
+            let is_spaced = std::mem::take(&mut is_spaced) || !gap.is_empty();
+            if std::mem::take(&mut is_new_line) || gap.contains('\n') {
+                self.break_line(last, at);
+            } else if is_spaced && self.needs_space(at, text) {
+                self.text += " ";
             }
+            self.text += text;
+            last = at;
         }
-        paths.iter().map(|path| format!("#[allow(unused_imports)]\nuse {path};\n")).collect()
+        self.text += "\n";
+    }
+
+    /// Whether a token is a comma that ends a list, or a brace around the one import that is left.
+    fn is_needless(&self, at: usize) -> bool {
+        let (tokens, is_kept) = (&self.program.tokens, |&at: &usize| self.draft.text(at).is_some());
+        let is_plain = || tokens.calls_around(at).next().is_none() && !tokens.is_in_definition(at);
+        match (tokens.text(at), tokens[at].parent) {
+            (",", Some(open)) => {
+                let is_tuple_of_one =
+                    || tokens.text(open) == "(" && tokens.list(tokens.inside(open)).len() == 1;
+                let is_last = (at + 1..tokens.len()).find(is_kept) == Some(tokens[open].end - 1);
+                let is_wanted =
+                    self.program.solution().is_none() && tokens[at + 1].gap.contains('\n');
+                is_last && !is_wanted && !is_tuple_of_one() && is_plain()
+            }
+            ("{" | "}", _) => {
+                let list = self.program.item_at(at);
+                let mut left = list
+                    .children
+                    .iter()
+                    .map(|&id| self.program.items[id].tokens.start)
+                    .filter(is_kept);
+                let is_import = list.kind == ItemKind::List && tokens[list.tokens.start].is_import;
+                is_import
+                    && left.next().is_some_and(|first| tokens.text(first) != "self")
+                    && left.next().is_none()
+            }
+            _ => false,
+        }
+    }
+
+    /// A library loses its comments, but not those on its copyright.
+    fn copy_notice(&mut self, at: usize) {
+        let (program, gap) = (self.program, self.program.tokens[at].gap.trim());
+        let is_notice =
+            || ["copyright", "licen"].iter().any(|word| gap.to_lowercase().contains(word));
+        let item = program.tokens[at].item;
+        let starts_item = program.items[item].tokens.start == at;
+        let around = program.items[item].parent.filter(|_| starts_item).unwrap_or(item);
+        let is_kept = self.draft.text(program.items[around].tokens.end - 1).is_some();
+        if !gap.is_empty() && is_kept && is_notice() && self.notices.insert(gap) {
+            self.text += &format!("\n{gap}\n");
+        }
+    }
+
+    /// A snippet is for reading, so it keeps its lines and spaces. A bundle has a line for each item.
+    fn break_line(&mut self, last: usize, at: usize) {
+        let tokens = &self.program.tokens;
+        if self.program.solution().is_none() {
+            let indent =
+                tokens[at].gap.rsplit('\n').next().unwrap_or_default().replace('\t', "    ");
+            self.text +=
+                &format!("\n{}", "\t".repeat(indent.chars().take_while(|&x| x == ' ').count() / 4));
+        } else if tokens[last].kind == Kind::Doc
+            || tokens[last].item != tokens[at].item
+                && !tokens[at].is_import
+                && tokens.text(at) != "}"
+        {
+            self.text += "\n";
+        } else if self.needs_space(at, self.draft.text(at).unwrap_or_default()) {
+            self.text += " ";
+        }
+    }
+
+    fn needs_space(&self, at: usize, text: &str) -> bool {
+        let tokens = &self.program.tokens;
+        let (Some(left), Some(right)) = (self.text.chars().next_back(), text.chars().next()) else {
+            return true;
+        };
+        let is_wordy = |x: char| x.is_alphanumeric() || !x.is_ascii() || "_\"'#".contains(x);
+        let is_number = self.text.ends_with(|x: char| x.is_ascii_digit() || x == '.');
+        let would_join = is_wordy(left) && is_wordy(right)
+            || is_number && (right == '.' || left == '.')
+            || JOINED.contains(&&*String::from_iter([left, right]));
+        let may_show =
+            || tokens.calls_around(at).any(|call| self.quoting.contains(tokens.text(call)));
+        would_join || self.program.solution().is_none() || may_show()
     }
 }
 
-fn spelling(tokens: &[Token]) -> String {
-    tokens.iter().map(|token| &*token.text).collect()
-}
-
-/// A library loses its empty lines and its comments, but not a licence, and is indented by tabs.
-fn compact(gap: &str) -> String {
-    let is_notice = || ["copyright", "licen"].iter().any(|word| gap.to_lowercase().contains(word));
-    match gap.rsplit_once('\n') {
-        _ if gap.is_empty() || gap.contains('/') && is_notice() => gap.into(),
-        Some((_, last)) => {
-            let spaces = last.replace('\t', "    ").chars().take_while(|&x| x == ' ').count();
-            format!("\n{}", "\t".repeat(spaces / 4))
-        }
-        None => " ".into(),
-    }
-}
+/// The pairs of marks that are read as one token, or start a comment.
+const JOINED: [&str; 25] = [
+    "::", "->", "<-", "=>", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "+=", "-=", "*=", "/=",
+    "%=", "^=", "&=", "|=", "..", ".=", "//", "/*", "*/",
+];

@@ -1,7 +1,10 @@
-//! Source code as a flat list of tokens that remember their spacing.
+//! Source code as a flat list of tokens that remember their spacing and where they came from.
 
-use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
-use std::ops::Range;
+use super::load::Built;
+use proc_macro2::{Spacing, Span, TokenStream, TokenTree};
+use std::ops::{Deref, DerefMut, Range};
+use std::path::Path;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -18,103 +21,58 @@ pub struct Token {
     pub text: String,
     /// The whitespace and comments before it.
     pub gap: String,
+    pub file: Rc<Path>,
     pub line: usize,
-    pub offset: usize,
+    pub column: usize,
+    pub built: Built,
+    /// The innermost item that holds it.
+    pub item: usize,
+    /// The index after it, or after the group that it opens.
+    pub end: usize,
+    /// The bracket that opens the group which it is in, or which it closes.
+    pub parent: Option<usize>,
     /// Whether this word starts a path, or stands alone.
     pub is_head: bool,
     /// Whether this word is in a path that starts with `std`, `core` or `alloc`.
     pub is_std: bool,
     /// Whether this word is in a `use`.
     pub is_import: bool,
-}
-
-/// Flattens the tokens that were lexed from `source`.
-pub fn flatten(source: &str, stream: TokenStream) -> Vec<Token> {
-    let mut spans = Vec::new();
-    collect(source, stream, &mut spans);
-    let mut end = 0;
-    let token = |(kind, range, line): (Kind, Range<usize>, usize)| {
-        let gap = source[std::mem::replace(&mut end, range.end)..range.start].into();
-        let (offset, text) = (range.start, source[range].into());
-        Token { kind, text, gap, line, offset, is_head: false, is_std: false, is_import: false }
-    };
-    let mut tokens: Vec<Token> = spans.into_iter().map(token).collect();
-    mark_paths(&mut tokens);
-    tokens
-}
-
-fn collect(source: &str, stream: TokenStream, spans: &mut Vec<(Kind, Range<usize>, usize)>) {
-    let entry = |kind, span: Span| (kind, span.byte_range(), span.start().line);
-    let mut trees = stream.into_iter().peekable();
-    while let Some(tree) = trees.next() {
-        let (_, mut range, line) = entry(Kind::Other, tree.span());
-        let kind = match tree {
-            TokenTree::Ident(_) => Kind::Word,
-            TokenTree::Literal(_) => Kind::Literal,
-            TokenTree::Group(group) => {
-                debug_assert!(group.delimiter() != Delimiter::None);
-                spans.push(entry(Kind::Other, group.span_open()));
-                collect(source, group.stream(), spans);
-                spans.push(entry(Kind::Other, group.span_close()));
-                continue;
-            }
-            // The lexer turns a doc comment into an attribute, all with the comment's span.
-            TokenTree::Punct(mark)
-                if mark.as_char() == '#' && source[range.clone()].starts_with('/') =>
-            {
-                trees.find(|tree| matches!(tree, TokenTree::Group(_)));
-                Kind::Doc
-            }
-            TokenTree::Punct(mark) => {
-                let is_pair =
-                    mark.spacing() == Spacing::Joint && source[range.start..].starts_with("::");
-                if let Some(rest) = trees.next_if(|_| is_pair || mark.as_char() == '\'') {
-                    range.end = rest.span().byte_range().end;
-                }
-                Kind::Other
-            }
-        };
-        spans.push((kind, range, line));
-    }
-}
-
-fn mark_paths(tokens: &mut [Token]) {
-    // Within a `use`, the last segment before each open brace.
-    let mut prefixes: Option<Vec<Option<usize>>> = None;
-    for at in 0..tokens.len() {
-        let follows = tokens.before(at, 1) == "::" && at >= 2 && tokens[at - 2].is_segment();
-        let prefix = prefixes.as_ref().and_then(|prefixes| *prefixes.last()?);
-        let previous = if follows { Some(at - 2) } else { prefix };
-        match (tokens.text(at), &mut prefixes) {
-            ("use", _) if tokens.text(at + 1) != "<" => prefixes = Some(Vec::new()),
-            (";", _) => prefixes = None,
-            ("{", Some(open)) => open.push(previous),
-            ("}", Some(open)) if !open.is_empty() => _ = open.pop(),
-            ("}", _) => prefixes = None,
-            _ if tokens[at].kind == Kind::Word => {
-                let is_import = prefixes.is_some();
-                let is_renaming = is_import && tokens.before(at, 1) == "as";
-                let is_std = matches!(tokens.text(at), "std" | "core" | "alloc");
-                tokens[at].is_std = previous.map_or(is_std, |previous| tokens[previous].is_std);
-                tokens[at].is_head = previous.is_none()
-                    && !is_renaming
-                    && !matches!(tokens.before(at, 1), "$" | ".")
-                    || tokens.before(at, 2) == "." && tokens.before(at, 1) == ".";
-                tokens[at].is_import = is_import;
-            }
-            _ => {}
-        }
-    }
-}
-
-pub fn is_keyword(word: &str) -> bool {
-    syn::parse_str::<syn::Ident>(word).is_err()
+    /// The first doc comment of the module that it opens.
+    pub doc: Option<Box<str>>,
+    /// Why no bundle may hold it.
+    pub fault: Option<&'static str>,
 }
 
 impl Token {
-    fn is_segment(&self) -> bool {
-        let is_special = matches!(&*self.text, "self" | "Self" | "super" | "crate");
-        self.kind == Kind::Word && (is_special || !is_keyword(&self.text))
+    pub fn new(text: &str, file: &Rc<Path>) -> Token {
+        Token {
+            kind: Kind::Other,
+            text: text.into(),
+            gap: String::new(),
+            file: file.clone(),
+            line: 1,
+            column: 1,
+            built: Built::Always,
+            item: 0,
+            end: 0,
+            parent: None,
+            is_head: false,
+            is_std: false,
+            is_import: false,
+            doc: None,
+            fault: None,
+        }
+    }
+
+    /// Whether it is a word that is no keyword.
+    pub fn is_name(&self) -> bool {
+        const KEYWORDS: [&str; 33] = [
+            "as", "break", "const", "continue", "dyn", "else", "enum", "extern", "false", "fn",
+            "for", "if", "impl", "in", "let", "loop", "match", "mod", "move", "mut", "pub", "ref",
+            "return", "static", "struct", "trait", "true", "type", "unsafe", "use", "where",
+            "while", "yield",
+        ];
+        self.kind == Kind::Word && KEYWORDS.binary_search(&&*self.text).is_err()
     }
 
     /// The value of a string literal.
@@ -122,123 +80,276 @@ impl Token {
         let is_string = self.kind == Kind::Literal && self.text.starts_with(['"', 'r']);
         Some(syn::parse_str::<syn::LitStr>(is_string.then_some(&self.text)?).ok()?.value())
     }
+
+    /// Its file and line, as a message gives them.
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file.display(), self.line)
+    }
 }
 
-pub trait Tokens {
-    /// The text at an index, or nothing past the end.
-    fn text(&self, at: usize) -> &str;
-    fn before(&self, at: usize, distance: usize) -> &str;
-    fn spell(&self, at: usize, texts: &[&str]) -> bool;
-    fn has(&self, text: &str) -> bool;
-    /// The index after the bracket that closes the one at `open`.
-    fn group_end(&self, open: usize) -> usize;
-    /// The attribute that starts at `at`: the index of its name, and the index after it.
-    fn attribute(&self, at: usize) -> Option<(usize, usize)>;
-    /// The attributes that the list starts with, each from its name on.
-    fn leading_attributes(&self) -> Vec<&[Token]>;
-    /// Whether the word at `at` is the name in a macro call.
-    fn is_call(&self, at: usize) -> bool;
-    /// The macro calls around `at`, innermost first. A definition counts as `macro_rules`.
-    fn enclosing_macros(&self, at: usize) -> Vec<&str>;
-}
+#[derive(Default)]
+pub struct Tokens(Vec<Token>);
 
-impl Tokens for [Token] {
-    fn text(&self, at: usize) -> &str {
+impl Tokens {
+    /// The last token is empty, and holds the gap that ends the file.
+    pub fn lex(source: &str, file: &Rc<Path>) -> syn::Result<Tokens> {
+        let mut lexer = Lexer { source, file, offset: 0, tokens: Vec::new() };
+        lexer.flatten(source.parse()?);
+        lexer.tokens.push(Token { gap: source[lexer.offset..].into(), ..Token::new("", file) });
+        Ok(Tokens::new(lexer.tokens))
+    }
+
+    pub fn new(list: Vec<Token>) -> Tokens {
+        let mut tokens = Tokens(list);
+        tokens.match_brackets();
+        tokens.mark_paths();
+        tokens
+    }
+
+    pub fn into_list(self) -> Vec<Token> {
+        self.0
+    }
+
+    /// The text at an index, or nothing past either end.
+    pub fn text(&self, at: usize) -> &str {
         self.get(at).map_or("", |token| &token.text)
     }
 
-    fn before(&self, at: usize, distance: usize) -> &str {
-        self.text(at.wrapping_sub(distance))
+    pub fn previous(&self, at: usize) -> &str {
+        self.text(at.wrapping_sub(1))
     }
 
-    fn spell(&self, at: usize, texts: &[&str]) -> bool {
+    pub fn next(&self, at: usize) -> &str {
+        self.text(at + 1)
+    }
+
+    pub fn starts(&self, at: usize, texts: &[&str]) -> bool {
         texts.iter().enumerate().all(|(index, text)| self.text(at + index) == *text)
     }
 
-    fn has(&self, text: &str) -> bool {
-        self.iter().any(|token| token.text == text)
+    pub fn follows(&self, at: usize, texts: &[&str]) -> bool {
+        at.checked_sub(texts.len()).is_some_and(|start| self.starts(start, texts))
     }
 
-    fn group_end(&self, open: usize) -> usize {
-        let mut depth = 0;
-        let is_last = |token: &Token| {
-            depth += nesting(token);
-            depth == 0
-        };
-        self[open..].iter().position(is_last).map_or(self.len(), |last| open + last + 1)
+    pub fn has(&self, range: Range<usize>, text: &str) -> bool {
+        self[range].iter().any(|token| token.text == text)
     }
 
-    fn attribute(&self, at: usize) -> Option<(usize, usize)> {
-        let open = at + 1 + usize::from(self.text(at + 1) == "!");
-        (self.text(at) == "#" && self.text(open) == "[").then(|| (open + 1, self.group_end(open)))
+    /// What lies between the bracket at `open` and its partner.
+    pub fn inside(&self, open: usize) -> Range<usize> {
+        open + 1..(self[open].end - 1).max(open + 1)
     }
 
-    fn leading_attributes(&self) -> Vec<&[Token]> {
-        let (mut found, mut at) = (Vec::new(), 0);
+    /// The tokens in a range that are in none of its groups.
+    pub fn outermost(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let all = std::iter::successors(Some(range.start), |&at| Some(self.get(at)?.end));
+        all.take_while(move |&at| at < range.end)
+    }
+
+    /// The parts of a list that has commas between them.
+    pub fn list(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let commas = self.outermost(range.clone()).filter(|&at| self.text(at) == ",");
+        let mut start = range.start;
+        let parts =
+            commas.chain([range.end]).map(|end| std::mem::replace(&mut start, end + 1)..end);
+        parts.filter(|part| !part.is_empty()).collect()
+    }
+
+    /// The brackets around a token, innermost first.
+    pub fn groups(&self, at: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self[at].parent, |&open| self[open].parent)
+    }
+
+    /// What is in the brackets of the attribute whose `#` is at `at`.
+    pub fn attribute(&self, at: usize) -> Option<Range<usize>> {
+        let open = at + 1 + usize::from(self.next(at) == "!");
+        (self.text(at) == "#" && self.text(open) == "[").then(|| self.inside(open))
+    }
+
+    /// The attributes of the item that starts at `at`.
+    pub fn attributes(&self, mut at: usize) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
         loop {
             at += self[at..].iter().take_while(|token| token.kind == Kind::Doc).count();
-            let Some((name, end)) = self.attribute(at) else { return found };
-            found.push(&self[name..end - 1]);
-            at = end;
+            let Some(attribute) = self.attribute(at) else { return found };
+            at = attribute.end + 1;
+            found.push(attribute);
         }
     }
 
-    fn is_call(&self, at: usize) -> bool {
-        self.text(at + 1) == "!"
-            && self.get(at + 2).is_some_and(|x| nesting(x) > 0)
-            && self[at].is_segment()
+    /// The arguments of the macro call whose name is at `at`.
+    pub fn call(&self, at: usize) -> Option<Range<usize>> {
+        let is_call = self.next(at) == "!" && matches!(self.text(at + 2), "(" | "[" | "{");
+        (is_call && self[at].is_name()).then(|| self.inside(at + 2))
     }
 
-    fn enclosing_macros(&self, at: usize) -> Vec<&str> {
-        let (mut found, mut depth) = (Vec::new(), 0);
-        for open in (2..at).rev() {
-            depth += nesting(&self[open]);
-            if depth > 0 {
-                depth = 0;
-                if self.is_call(open - 2) {
-                    found.push(self.text(open - 2));
-                } else if (3..=4).any(|distance| self.before(open, distance) == "macro_rules") {
-                    found.push("macro_rules");
+    /// The name of the macro whose call starts at `at`, perhaps with a path.
+    pub fn call_from(&self, at: usize) -> Option<usize> {
+        let last = (at..self.len()).find(|&at| self.text(at) != "::" && self.next(at) != "::")?;
+        self.call(last).map(|_| last)
+    }
+
+    /// The names of the macro calls around a token, innermost first.
+    pub fn calls_around(&self, at: usize) -> impl Iterator<Item = usize> {
+        let names = self.groups(at).filter_map(|open| open.checked_sub(2));
+        names.filter(|&name| self.call(name).is_some())
+    }
+
+    /// The name of the macro whose rules the bracket at `open` holds.
+    pub fn defined_by(&self, open: usize) -> Option<&str> {
+        let name = open.checked_sub(1)?;
+        let starts = |start: &[&str]| self.follows(name, start);
+        (starts(&["macro_rules", "!"]) || starts(&["macro_rules", "!", "$"]))
+            .then(|| self.text(name))
+    }
+
+    pub fn is_in_definition(&self, at: usize) -> bool {
+        self.groups(at).any(|open| self.defined_by(open).is_some())
+    }
+
+    /// Whether a token is on the left of the `=>` of a macro's rule.
+    pub fn is_in_matcher(&self, at: usize) -> bool {
+        self.groups(at).any(|open| {
+            self.starts(self[open].end, &["=", ">"])
+                && self[open].parent.is_some_and(|rules| self.defined_by(rules).is_some())
+        })
+    }
+
+    /// Whether the brace at `open` starts the body of a function.
+    pub fn is_function_body(&self, open: usize) -> bool {
+        let around = self[open].parent.map_or(0, |parent| parent + 1);
+        let signature = (around..open).rev().filter(|&at| self[at].parent == self[open].parent);
+        let mut signature = signature.take_while(|&at| !matches!(self.text(at), ";" | "{"));
+        signature.any(|at| self.text(at) == "fn" && self.next(at) != "(")
+    }
+
+    /// Where the path that has a segment at `at` starts.
+    pub fn path_start(&self, mut at: usize) -> usize {
+        while self.previous(at) == "::" {
+            at -= if at >= 2 && self[at - 2].is_name() { 2 } else { return at - 1 };
+        }
+        at
+    }
+
+    /// In `use name::{a, self}`, with `name` at `at`, the index of `self`.
+    pub fn own_import(&self, at: usize) -> Option<usize> {
+        let is_group = self[at].is_import && self.starts(at + 1, &["::", "{"]);
+        let parts = self.list(self.inside(is_group.then_some(at + 2)?));
+        parts
+            .iter()
+            .find(|part| part.len() == 1 && self.text(part.start) == "self")
+            .map(|x| x.start)
+    }
+
+    /// Whether a word is being declared in the namespace that modules are in.
+    pub fn declares_type(&self, at: usize) -> bool {
+        matches!(self.previous(at), "mod" | "struct" | "enum" | "union" | "trait" | "type")
+    }
+
+    fn match_brackets(&mut self) {
+        let mut open: Vec<usize> = Vec::new();
+        for at in 0..self.len() {
+            (self[at].end, self[at].parent) = (at + 1, open.last().copied());
+            match self.text(at) {
+                "(" | "[" | "{" => open.push(at),
+                ")" | "]" | "}" => {
+                    self[open.pop().expect("the lexer matches brackets")].end = at + 1
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn mark_paths(&mut self) {
+        // Within a `use`, the last segment before each open brace.
+        let mut prefixes: Option<Vec<Option<usize>>> = None;
+        for at in 0..self.len() {
+            let continues = self.previous(at) == "::" && at >= 2 && self[at - 2].is_name();
+            let prefix = prefixes.as_ref().and_then(|prefixes| *prefixes.last()?);
+            let segment = if continues { Some(at - 2) } else { prefix };
+            match (self.text(at), &mut prefixes) {
+                ("use", _) if self.next(at) != "<" => prefixes = Some(Vec::new()),
+                (";", _) => prefixes = None,
+                ("{", Some(open)) => open.push(segment),
+                ("}", Some(open)) if !open.is_empty() => _ = open.pop(),
+                ("}", _) => prefixes = None,
+                (word, _) if self[at].kind == Kind::Word => {
+                    let is_std = matches!(word, "std" | "core" | "alloc");
+                    let is_import = prefixes.is_some();
+                    let may_start = match self.previous(at) {
+                        "as" => !is_import,
+                        "." => self.follows(at, &[".", "."]),
+                        "::" => {
+                            !self.follows(at, &[">", "::"]) || self.follows(at, &["=", ">", "::"])
+                        }
+                        previous => previous != "$",
+                    };
+                    self[at].is_std = segment.map_or(is_std, |segment| self[segment].is_std);
+                    self[at].is_head = segment.is_none()
+                        && (may_start || self.previous(at) == "::" && !self[at - 1].gap.is_empty());
+                    self[at].is_import = is_import;
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Deref for Tokens {
+    type Target = [Token];
+
+    fn deref(&self) -> &[Token] {
+        &self.0
+    }
+}
+
+impl DerefMut for Tokens {
+    fn deref_mut(&mut self) -> &mut [Token] {
+        &mut self.0
+    }
+}
+
+struct Lexer<'a> {
+    source: &'a str,
+    file: &'a Rc<Path>,
+    /// Where the last token ended.
+    offset: usize,
+    tokens: Vec<Token>,
+}
+
+impl Lexer<'_> {
+    fn flatten(&mut self, stream: TokenStream) {
+        let mut trees = stream.into_iter().peekable();
+        while let Some(tree) = trees.next() {
+            match tree {
+                TokenTree::Ident(word) => self.push(Kind::Word, word.span()),
+                TokenTree::Literal(literal) => self.push(Kind::Literal, literal.span()),
+                TokenTree::Group(group) => {
+                    self.push(Kind::Other, group.span_open());
+                    self.flatten(group.stream());
+                    self.push(Kind::Other, group.span_close());
+                }
+                TokenTree::Punct(mark) => {
+                    let rest = &self.source[mark.span().byte_range().start..];
+                    // The lexer turns a doc comment into an attribute, all with the comment's span.
+                    if mark.as_char() == '#' && rest.starts_with('/') {
+                        trees.find(|tree| matches!(tree, TokenTree::Group(_)));
+                        self.push(Kind::Doc, mark.span());
+                        continue;
+                    }
+                    let is_pair = mark.spacing() == Spacing::Joint && rest.starts_with("::");
+                    let second = trees.next_if(|_| is_pair || mark.as_char() == '\'');
+                    let both = second.and_then(|second| mark.span().join(second.span()));
+                    self.push(Kind::Other, both.unwrap_or(mark.span()));
                 }
             }
         }
-        found
     }
-}
 
-fn nesting(token: &Token) -> i32 {
-    match token.text.as_bytes() {
-        b"(" | b"[" | b"{" => 1,
-        b")" | b"]" | b"}" => -1,
-        _ => 0,
+    fn push(&mut self, kind: Kind, span: Span) {
+        let (bytes, start) = (span.byte_range(), span.start());
+        let gap = self.source[std::mem::replace(&mut self.offset, bytes.end)..bytes.start].into();
+        let token = Token::new(&self.source[bytes], self.file);
+        self.tokens.push(Token { kind, gap, line: start.line, column: start.column + 1, ..token });
     }
-}
-
-/// Removes tokens, and leaves no empty line in their place.
-pub fn remove(tokens: &mut Vec<Token>, range: Range<usize>) {
-    let before = tokens.drain(range.clone()).next().map(|first| first.gap);
-    if let (Some(before), Some(next)) = (before, tokens.get_mut(range.start)) {
-        next.gap = match before.rsplit_once('\n') {
-            Some((lines, _)) if next.gap.contains('\n') => format!("{lines}{}", next.gap),
-            _ => before + &next.gap,
-        };
-    }
-}
-
-/// Puts `text` in place of tokens.
-pub fn replace(tokens: &mut Vec<Token>, range: Range<usize>, text: String) {
-    tokens.drain(range.start + 1..range.end);
-    (tokens[range.start].text, tokens[range.start].kind) = (text, Kind::Other);
-}
-
-/// Puts a token for each of `texts` in place of tokens, so that later steps can still read them.
-pub fn respell(tokens: &mut Vec<Token>, range: Range<usize>, texts: &[&str]) {
-    let model = Token { is_head: false, ..tokens[range.start].clone() };
-    let mut gap = Some(model.gap.clone());
-    let token = |text: &&str| Token {
-        text: text.to_string(),
-        gap: gap.take().unwrap_or_default(),
-        ..model.clone()
-    };
-    tokens.splice(range, texts.iter().map(token));
 }

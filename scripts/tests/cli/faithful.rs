@@ -1,5 +1,11 @@
 //! A bundle prints what its crate prints, for the constructs that are easy to get wrong.
 
+mod builds;
+mod crates;
+mod editions;
+mod macros;
+mod pruning;
+
 use crate::sandbox::Sandbox;
 use crate::{compile, rustc, stdout};
 use assert_cmd::assert::OutputAssertExt;
@@ -25,6 +31,12 @@ fn assert_faithful(sandbox: &Sandbox, edition: &str) -> String {
     let program = compile(&mut rustc(edition), &sandbox.path(""), &source);
     Command::new(program).assert().success().stdout(expected);
     source
+}
+
+/// Replaces the library, and the solution, of a workspace that `app` made.
+pub fn rewrite(sandbox: &Sandbox, main: &str, library: &str) {
+    sandbox.write("crates/app/src/main.rs", main);
+    sandbox.write("crates/lib/src/lib.rs", library);
 }
 
 fn same(main: &str, library: &[(&str, &str)]) -> String {
@@ -209,6 +221,7 @@ fn a_library_is_found_however_it_is_named() {
         r#"#[allow(unused)] use {lib::{self, a}, std::convert::identity}; fn main() { println!("{}", identity(a::X + lib::X)) }"#,
         r#"mod m { pub use lib as other; pub use lib; } fn main() { println!("{}", m::other::X + m::lib::X) }"#,
         r#"mod lib { pub const X: u8 = 9; } fn main() { println!("{} {}", lib::X, ::lib::X) }"#,
+        r#"mod a { pub mod lib { pub const X: u8 = 9; } } use a::*; fn main() { println!("{}", lib::X) }"#,
         r#"macro_rules! get { ($m:ident) => { lib::$m::X } } fn main() { println!("{}", get!(a)) }"#,
     ] {
         assert!(!same(main, &library).contains("idle"));

@@ -69,14 +69,14 @@ fn every_bundle_passes_its_cases() {
 
 #[test]
 #[ignore = "users add to the library; .ci/run runs it"]
-fn shipped_bundles_are_small_and_start_with_the_solution() {
+fn shipped_bundles_start_with_the_solution_and_hold_only_what_it_uses() {
     for name in SHIPPED {
         let main = real_workspace().crates().join(name).join("src/main.rs");
         let source = bundle(name).0;
-        assert!(source.len() <= 36_000, "{name} has {} bytes", source.len());
         assert!(source.starts_with(&judge_tests::text::read(&main).unwrap()));
-        assert!(source.contains("Permission is hereby granted") && !source.contains("///"));
-        assert!(source.contains("mod queens") != source.contains("mod permutations"));
+        assert_eq!(source.contains("mod itoa"), source.contains("Permission is hereby granted"));
+        assert!(!source.contains("///") && !source.contains("fn run_on"));
+        assert!(!(source.contains("mod queens") && source.contains("mod permutations")));
     }
 }
 

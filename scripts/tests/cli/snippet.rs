@@ -51,3 +51,35 @@ fn own_libraries_are_listed_and_their_macros_stay_inside() {
     let program = compile(&mut rustc("2021"), &sandbox.path(""), &(snippet + template));
     Command::new(program).assert().stdout("12");
 }
+
+#[test]
+fn a_single_item_comes_with_only_what_it_needs() {
+    let sandbox = Sandbox::new();
+    let snippet = stdout(sandbox.judge(&["snippet", "permutations::next_permutation"]).success());
+    assert_eq!(snippet.matches("fn ").count(), 1, "{snippet}");
+    let template = "fn main() { let mut a = [1, 3, 2]; \
+        contest_kit::permutations::next_permutation(&mut a); print!(\"{a:?}\") }";
+    let program = compile(&mut rustc("2021"), &sandbox.path(""), &(snippet + template));
+    Command::new(program).assert().stdout("[2, 1, 3]");
+}
+
+#[test]
+fn a_type_keeps_its_methods_and_impls_and_a_broken_library_blocks_no_other() {
+    let sandbox = Sandbox::new();
+    let library = r#"
+        pub mod shapes {
+            mod inner { pub struct Square(pub u8); pub struct Idle; }
+            pub use self::inner::*;
+            impl Square { pub fn area(&self) -> u8 { self.0 * self.0 } fn idle(&self) {} }
+            impl std::ops::Neg for Square { type Output = i8; fn neg(self) -> i8 { -(self.0 as i8) } }
+        }
+        pub mod idle { pub fn idle() {} }"#;
+    sandbox.package("mine", "edition = '2021'", &[("src/lib.rs", library)]);
+    sandbox.package("broken", "edition = '2021'", &[("src/lib.rs", "pub fn f( {")]);
+    let snippet = stdout(sandbox.judge(&["snippet", "shapes::Square"]).success());
+    assert!(!snippet.to_lowercase().contains("idle"), "{snippet}");
+    let template =
+        "use mine::shapes::Square; fn main() { print!(\"{} {}\", Square(3).area(), -Square(2)) }";
+    let program = compile(&mut rustc("2021"), &sandbox.path(""), &(snippet + template));
+    Command::new(program).assert().stdout("9 -2");
+}

@@ -1,0 +1,98 @@
+//! What a library offers to `snippet`: its public modules and their items, by name.
+
+use super::load::Built;
+use super::program::{ItemKind, Program};
+use super::prune::Graph;
+use anyhow::{Result, bail};
+
+/// A crate's root and what it makes public, each with its path, through public modules only.
+pub fn paths(program: &Program, krate: usize) -> Vec<(String, usize)> {
+    let root = program.crates[krate].root;
+    let mut found = vec![(program.crates[krate].name.clone(), root)];
+    for next in 0.. {
+        let Some((path, module)) = found.get(next).cloned() else { break };
+        if program.items[module].kind == ItemKind::Module {
+            let named = public_items(program, module, &mut Vec::new()).into_iter();
+            let named = named.filter(|&id| !matches!(&*program.items[id].name, "" | "*" | "_"));
+            let unseen = named.filter(|&id| !program.ancestors(module).any(|around| around == id));
+            found.extend(unseen.map(|id| (format!("{path}::{}", program.items[id].name), id)));
+        }
+    }
+    found
+}
+
+/// The path that ends in `name`. One that needs only its library's name before that comes first.
+pub fn find<'a>(paths: impl Iterator<Item = &'a String>, name: &str) -> Result<&'a String> {
+    let ending = format!("::{}", name.replace('-', "_"));
+    let mut found: Vec<_> = paths.filter(|path| format!("::{path}").ends_with(&ending)).collect();
+    let is_near = |path: &&String| path.matches("::").count() <= ending.matches("::").count();
+    if found.iter().any(is_near) {
+        found.retain(is_near);
+    }
+    match found[..] {
+        [path] => Ok(path),
+        [] => bail!(
+            "there is no module `{name}`, nor such an item; `cargo judge snippet` lists the modules"
+        ),
+        _ => bail!(
+            "`{name}` could be {}",
+            found.into_iter().cloned().collect::<Vec<_>>().join(" or ")
+        ),
+    }
+}
+
+/// The first line of a module's docs.
+pub fn summary(program: &Program, module: usize) -> String {
+    let docs = program.own_tokens(module).filter_map(|at| program.tokens[at].doc.as_deref());
+    docs.map(|doc| {
+        doc.trim_start_matches(['/', '*', '!']).lines().next().unwrap_or_default().trim().into()
+    })
+    .next()
+    .unwrap_or_default()
+}
+
+/// The items that a snippet of this one must have.
+pub fn roots(graph: &Graph, item: usize) -> Vec<usize> {
+    let (program, mut found) = (graph.program, vec![item]);
+    for next in 0.. {
+        let Some(&id) = found.get(next) else { break };
+        let mut more = match program.items[id].kind {
+            ItemKind::Module => public_items(program, id, &mut Vec::new()),
+            ItemKind::Import => graph.targets_of(id).collect(),
+            _ => continue,
+        };
+        more.retain(|id| !found.contains(id));
+        found.extend(more);
+    }
+    found
+}
+
+/// A module's public items, with those that its `pub use module::*` bring.
+fn public_items(program: &Program, module: usize, seen: &mut Vec<usize>) -> Vec<usize> {
+    seen.push(module);
+    let is_offered = |&id: &usize| {
+        let item = &program.items[id];
+        let is_member = item
+            .parent
+            .is_some_and(|x| !matches!(program.items[x].kind, ItemKind::Module | ItemKind::List));
+        item.is_public
+            && !is_member
+            && item.kind != ItemKind::List
+            && program.last_token(id).built != Built::Never
+    };
+    let mut found: Vec<_> = program.items_within(module).filter(is_offered).collect();
+    found.sort();
+    for glob in found.clone().into_iter().filter(|&id| program.items[id].name == "*") {
+        let source = program.own_tokens(glob).filter(|&at| program.tokens[at].is_name()).last();
+        let source = source.map(|at| program.tokens.text(at));
+        for (child, item) in program.children(module) {
+            if item.kind == ItemKind::Module
+                && Some(&*item.name) == source
+                && !seen.contains(&child)
+            {
+                found.extend(public_items(program, child, seen));
+            }
+        }
+    }
+    found
+}
