@@ -83,6 +83,10 @@ pub fn judge(workspace: &Workspace, problem: &Problem, program: &Path) -> Result
         command.envs(&settings.environment);
         command
     };
+    anstream::eprintln!(
+        "the bundle, as {} runs it:",
+        settings.site.as_deref().unwrap_or("a judge")
+    );
     // On Windows the stack is fixed when the program is linked.
     let is_stack_in_doubt = settings.stack.is_none() && cfg!(unix);
     let (on_usual_stack, mut overflows) = (judge.clone().with_stack(USUAL_STACK), None);

@@ -93,9 +93,8 @@ fn a_referee_is_written_on_first_use_and_passes_nothing_until_it_is_filled_in() 
         sandbox.judge(&[verb, "a"]).success().stderr(contains("interact.rs is not filled in"));
     }
     sandbox.write("crates/a/examples/interact.rs", "fn main() { panic!() }");
-    for verb in ["test", "bundle"] {
-        sandbox.judge(&[verb, "a"]).failure();
-    }
+    sandbox.judge(&["test", "a"]).failure().stdout(contains("interact.rs rejected"));
+    sandbox.judge(&["bundle", "a"]).failure().stderr(contains("interact.rs rejected"));
 }
 
 #[cfg(unix)]
