@@ -1,5 +1,5 @@
-//! Plain Rust solutions to the problems that have no `examples/brute.rs`: a next-permutation loop
-//! with a buffer, and backtracking on bit masks.
+//! What a strong contestant writes in plain Rust: a next-permutation loop or backtracking on bit
+//! masks, which puts bytes straight into a buffer.
 
 use anyhow::{Result, bail};
 use contest_kit::permutations::{count, for_each};
@@ -7,97 +7,88 @@ use std::io::Write;
 
 pub fn run(problem: &str) -> Result<()> {
     let input = std::io::read_to_string(std::io::stdin())?;
-    let words: Vec<&str> = input.split_whitespace().collect();
-    let number = |index: usize| words[index].parse::<usize>().expect("a number");
-    let mask =
-        |row: &&str, free| row.bytes().rev().fold(0, |mask, x| mask << 1 | u32::from(x == free));
+    let mut words = input.split_ascii_whitespace();
+    let mut word = || words.next().expect("a word");
+    let mut text = Vec::new();
     match problem {
-        "aoj-itp2-5-d" => lines(1..=number(0) as u8, 1, |line, item| {
-            if item > 9 {
-                line.push(b'1');
+        "library-checker-many-aplusb" => {
+            for _ in 0..word().parse()? {
+                write!(text, "{}", word().parse::<u64>()? + word().parse::<u64>()?)?;
+                end_line(&mut text);
             }
-            line.extend([b'0' + item % 10, b' ']);
-        }),
-        "luogu-p1706" => lines(1..=number(0) as u8, 0, |line, item| {
-            line.extend([b' ', b' ', b' ', if item > 9 { b'1' } else { b' ' }, b'0' + item % 10]);
+        }
+        "permutations" => for_each(1..=word().parse::<u8>()?, |items| {
+            for &item in items {
+                if item > 9 {
+                    text.push(b'1');
+                }
+                text.extend([b'0' + item % 10, b' ']);
+            }
+            end_line(&mut text);
         }),
         "cses-1622" => {
-            println!("{}", count(words[0].bytes()));
-            lines(words[0].bytes(), 0, Vec::push);
+            let letters = word().bytes();
+            writeln!(text, "{}", count(letters.clone()))?;
+            for_each(letters, |letters| {
+                text.extend_from_slice(letters);
+                end_line(&mut text);
+            });
         }
-        "luogu-p1219" => {
-            let (first, count) = queens(&vec![(1 << number(0)) - 1; number(0)]);
-            for columns in first {
-                println!(
-                    "{}",
-                    columns.iter().map(|x| (x + 1).to_string()).collect::<Vec<_>>().join(" ")
-                );
-            }
-            println!("{count}");
-        }
+        "luogu-p1157" => choose(1, word().parse()?, word().parse()?, &mut Vec::new(), &mut text),
         "luogu-p1562" => {
-            println!("{}", queens(&Vec::from_iter(words[1..].iter().map(|x| mask(x, b'*')))).1)
+            let mask = |row: &str| row.bytes().fold(0, |mask, x| mask << 1 | u32::from(x == b'*'));
+            let allowed: Vec<u32> = (0..word().parse()?).map(|_| mask(word())).collect();
+            let mut count = 0u64;
+            queens(&allowed, [0; 3], 0, &mut |_| count += 1);
+            writeln!(text, "{count}")?;
         }
-        "cses-1624" => {
-            println!("{}", queens(&Vec::from_iter(words.iter().map(|x| mask(x, b'.')))).1)
-        }
-        "aoj-alds1-13-a" => {
-            let mut allowed = [0xFF; 8];
-            (0..number(0)).for_each(|at| allowed[number(2 * at + 1)] = 1 << number(2 * at + 2));
-            for &column in &queens(&allowed).0[0] {
-                println!("{:.<8}", ".".repeat(column as usize) + "Q");
-            }
+        "n-queens" => {
+            let size: usize = word().parse()?;
+            let empty = (".".repeat(size) + "\n").repeat(size);
+            queens(&vec![(1 << size) - 1; size], [0; 3], 0, &mut |columns| {
+                let start = text.len();
+                text.extend_from_slice(empty.as_bytes());
+                for row in 0..size {
+                    let column = (columns >> (4 * (size - 1 - row)) & 15) as usize;
+                    text[start + row * (size + 1) + column] = b'Q';
+                }
+                end_line(&mut text);
+            });
         }
         _ => bail!("no baseline for {problem}"),
     }
-    Ok(())
+    Ok(std::io::stdout().write_all(&text)?)
 }
 
-/// Writes each permutation, less its last `trimmed` bytes.
-fn lines(items: impl Iterator<Item = u8>, trimmed: usize, push: impl Fn(&mut Vec<u8>, u8)) {
-    let (mut stdout, mut buffer) = (std::io::stdout().lock(), Vec::new());
-    for_each(items, |items| {
-        items.iter().for_each(|&item| push(&mut buffer, item));
-        buffer.truncate(buffer.len() - trimmed);
-        buffer.push(b'\n');
-        if buffer.len() > 65_000 {
-            stdout.write_all(&buffer).unwrap();
-            buffer.clear();
-        }
-    });
-    stdout.write_all(&buffer).unwrap();
-}
-
-/// The first three solutions, and the count.
-fn queens(allowed: &[u32]) -> (Vec<Vec<u32>>, u64) {
-    fn place(
-        allowed: &[u32],
-        row: usize,
-        attacked: [u32; 3],
-        path: &mut [u32; 16],
-        found: &mut (Vec<Vec<u32>>, u64),
-    ) {
-        if row == allowed.len() {
-            found.0.extend((found.1 < 3).then(|| path[..row].to_vec()));
-            found.1 += 1;
-            return;
-        }
-        let [columns, left, right] = attacked;
-        let mut free = allowed[row] & !(columns | left | right);
-        while free != 0 {
-            let bit = free & free.wrapping_neg();
-            path[row] = bit.trailing_zeros();
-            place(
-                allowed,
-                row + 1,
-                [columns | bit, (left | bit) << 1, (right | bit) >> 1],
-                path,
-                found,
-            );
-            free ^= bit;
-        }
+fn end_line(text: &mut Vec<u8>) {
+    text.push(b'\n');
+    if text.len() > 65_000 {
+        std::io::stdout().write_all(text).unwrap();
+        text.clear();
     }
-    let mut found = (Vec::new(), 0);
-    place(allowed, 0, [0; 3], &mut [0; 16], &mut found);
-    found
+}
+
+fn choose(least: u8, most: u8, left: u8, line: &mut Vec<u8>, text: &mut Vec<u8>) {
+    if left == 0 {
+        text.extend_from_slice(line);
+        return end_line(text);
+    }
+    for number in least..=most + 1 - left {
+        line.extend([b' ', if number > 9 { b'0' + number / 10 } else { b' ' }, b'0' + number % 10]);
+        choose(number + 1, most, left - 1, line, text);
+        line.truncate(line.len() - 3);
+    }
+}
+
+/// Visits each solution's columns, four bits for each.
+fn queens(allowed: &[u32], attacked: [u32; 3], placed: u64, visit: &mut impl FnMut(u64)) {
+    let [row, later @ ..] = allowed else { return visit(placed) };
+    let [columns, left, right] = attacked;
+    let mut free = row & !(columns | left | right);
+    while free != 0 {
+        let bit = free & free.wrapping_neg();
+        let attacked = [columns | bit, (left | bit) << 1, (right | bit) >> 1];
+        queens(later, attacked, placed << 4 | u64::from(bit.trailing_zeros()), visit);
+        free ^= bit;
+    }
 }

@@ -1,23 +1,62 @@
-//! The library's input and output beside std's and proconio's.
+//! The library's input and output beside a peer's, std's and proconio's.
 
-use crate::io_jobs::DATA;
-use crate::measure::{Program, Sink, compare, print_heading};
-use anyhow::{Result, ensure};
-use std::fs::File;
+use crate::io_others::PROCONIO_JOBS;
+use crate::measure::{Program, compare, print_heading};
+use anyhow::Result;
+use fastrand::Rng;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+
+const COUNT: usize = 2_000_000;
+
+/// A title, a job, and a way to make each item of its input.
+type Row = (&'static str, &'static str, fn(&mut Rng) -> String);
+
+const ROWS: [Row; 12] = [
+    ("read single digits", "integers", |random| format!("{} ", random.u8(..10))),
+    ("read up to 1,000", "integers", |random| format!("{} ", random.u32(1..=1000))),
+    ("read up to 200,000", "integers", |random| format!("{} ", random.u32(1..=200_000))),
+    ("read within ±10⁹", "integers", |random| {
+        format!("{} ", random.i64(-1_000_000_000..=1_000_000_000))
+    }),
+    ("read up to 10¹⁸", "integers", |random| format!("{} ", random.u64(..=10u64.pow(18)))),
+    ("read 1 to 18 digits", "integers", |random| {
+        let digits = random.u32(1..=18);
+        format!("{} ", random.u64(..10u64.pow(digits)))
+    }),
+    ("read floats, 6 decimals", "floats", |random| format!("{:.6} ", random.f64() * 2e3 - 1e3)),
+    ("read words", "words", |random| word(random, 16) + " "),
+    ("read a word and a number", "commands", |random| {
+        format!("{} {}\n", word(random, 6), random.u32(..1_000_000_000))
+    }),
+    ("read lines", "lines", |random| format!("{} {}\n", word(random, 20), word(random, 20))),
+    ("write within ±10⁹", "write-integers", |_| String::new()),
+    ("write floats, 12 decimals", "write-floats", |_| String::new()),
+];
+
+fn word(random: &mut Rng, longest: usize) -> String {
+    (0..random.usize(1..=longest)).map(|_| random.lowercase()).collect()
+}
 
 pub fn print() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let (empty, input) = (&folder.path().join("empty"), &folder.path().join("input"));
-    File::create(empty)?;
-    print_heading("input and output", &["null device"]);
-    for data in DATA {
-        let job = |label, program| Program::own(label, &["job", program, data]);
-        let writers = [job("std", "write-std")?, job("kit", "write-kit")?];
-        let readers =
-            [job("std", "read-std")?, job("proconio", "read-proconio")?, job("kit", "read-kit")?];
-        ensure!(writers[0].command().stdout(File::create(input)?).status()?.success());
-        compare(&format!("read {data}"), &readers, input, &[Sink::Null])?;
-        compare(&format!("write {data}"), &writers, empty, &[Sink::Null])?;
+    let (folder, input) = (folder.path(), &folder.path().join("input"));
+    fs::write(folder.join("numbers.rs"), include_str!("programs/numbers.rs"))?;
+    let ours = Program::compile(include_str!("programs/io.rs"), &["snippet", "io"], folder)?;
+    print_heading("input and output", &["peer", "std", "proconio"]);
+    for (title, job, item) in ROWS {
+        let mut random = Rng::with_seed(2027);
+        // A child's peak memory is never under ours, so the text goes straight to the file.
+        let mut file = BufWriter::new(File::create(input)?);
+        writeln!(file, "{COUNT}")?;
+        (0..COUNT).try_for_each(|_| file.write_all(item(&mut random).as_bytes()))?;
+        file.flush()?;
+        let others = [
+            Program::peer(job),
+            Some(Program::own(&["std", job])?),
+            Some(Program::own(&["proconio", job])?).filter(|_| PROCONIO_JOBS.contains(&job)),
+        ];
+        compare(title, &Program::new(&ours.path, &[job]), &others, input)?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! `cargo bench`: three tables, or with `-- problems`, `-- io` or `-- verbs`, one.
 
 mod baselines;
-mod io_jobs;
+mod io_others;
 mod io_table;
 mod measure;
 mod problems;
@@ -16,8 +16,12 @@ fn main() -> Result<()> {
     // The benchmark is also each of the programs that it compares with.
     match arguments[..] {
         ["baseline", problem] => return baselines::run(problem),
-        ["job", program, data] => {
-            io_jobs::run(program, data);
+        ["std", job] => {
+            io_others::with_std(job);
+            return Ok(());
+        }
+        ["proconio", job] => {
+            io_others::with_proconio(job);
             return Ok(());
         }
         _ => {}

@@ -3,90 +3,134 @@
 use anyhow::{Result, bail, ensure};
 use judge_tests::run::{Limits, run};
 use judge_tests::text;
-use std::fs::File;
+use std::env::consts::EXE_EXTENSION;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 pub struct Program {
-    pub label: &'static str,
     pub path: PathBuf,
-    pub arguments: Vec<String>,
+    arguments: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Sink {
-    Null,
-    Pipe,
-    File,
+enum Streams {
+    Pipes,
+    /// From a file to the null device, which leaves the kernel least to do.
+    Direct,
 }
 
 impl Program {
-    /// This benchmark, run again with arguments.
-    pub fn own(label: &'static str, arguments: &[&str]) -> Result<Program> {
-        let arguments = arguments.iter().map(ToString::to_string).collect();
-        Ok(Program { label, path: std::env::current_exe()?, arguments })
+    pub fn new(path: &Path, arguments: &[&str]) -> Program {
+        Program {
+            path: path.into(),
+            arguments: arguments.iter().map(ToString::to_string).collect(),
+        }
     }
 
-    pub fn command(&self) -> Command {
+    /// This benchmark, run again with arguments.
+    pub fn own(arguments: &[&str]) -> Result<Program> {
+        Ok(Program::new(&std::env::current_exe()?, arguments))
+    }
+
+    /// The program of this name in the folder that `PEERS` names, if there is one.
+    pub fn peer(name: &str) -> Option<Program> {
+        let path = Path::new(&std::env::var_os("PEERS")?).join(name).with_extension(EXE_EXTENSION);
+        path.is_file().then(|| Program::new(&path, &[]))
+    }
+
+    /// Compiles `source`, followed by what `cargo judge` prints for `verb`, as a judge does.
+    pub fn compile(source: &str, verb: &[&str], folder: &Path) -> Result<Program> {
+        let printed = Command::new(env!("CARGO_BIN_EXE_scripts")).args(verb).output()?;
+        ensure!(printed.status.success(), "{}", String::from_utf8_lossy(&printed.stderr));
+        let file = folder.join("submission.rs");
+        fs::write(&file, [source.as_bytes(), &printed.stdout].concat())?;
+        let (mut rustc, path) = (Command::new("rustc"), file.with_extension(EXE_EXTENSION));
+        ensure!(
+            rustc.args(["-O", "--edition=2021", "-o"]).args([&path, &file]).status()?.success()
+        );
+        Ok(Program::new(&path, &[]))
+    }
+
+    fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
         command.args(&self.arguments);
         command
     }
 
-    fn milliseconds(&self, input: &Path, sink: Sink) -> Result<f64> {
-        let mut command = self.command();
-        command.stdin(File::open(input)?).stdout(match sink {
-            Sink::Null => Stdio::null(),
-            Sink::Pipe => Stdio::piped(),
-            Sink::File => tempfile::tempfile()?.into(),
-        });
+    /// The hash of its output, and its peak memory in MiB.
+    fn examine(&self, input: &Path) -> Result<(String, f64)> {
+        let limits = Limits { output: u64::MAX, ..Limits::default() };
+        let (run, stdout) = run(self.command(), File::open(input)?, limits)?;
+        if let Some(failure) = run.failure() {
+            bail!("{:?} failed: {failure}", self.command());
+        }
+        Ok((text::sha256(stdout)?, run.usage.peak_memory as f64 / 1048576.0))
+    }
+
+    fn milliseconds(&self, input: &Path, streams: Streams) -> Result<f64> {
+        let (mut command, file) = (self.command(), File::open(input)?);
+        match streams {
+            Streams::Pipes => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
+            Streams::Direct => command.stdin(file.try_clone()?).stdout(Stdio::null()),
+        };
         let began = Instant::now();
         let mut child = command.spawn()?;
-        child.stdout.take().map(|pipe| text::for_each_block(pipe, |_| Ok(()))).transpose()?;
-        ensure!(child.wait()?.success(), "{} failed", self.label);
+        if let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) {
+            std::thread::scope(|scope| {
+                scope.spawn(move || text::for_each_block(file, |x| stdin.write_all(x)));
+                text::for_each_block(stdout, |_| Ok(()))
+            })?;
+        }
+        ensure!(child.wait()?.success(), "{command:?} failed");
         Ok(began.elapsed().as_secs_f64() * 1e3)
     }
 }
 
-/// Checks that all print what the first prints, then prints a row for each, with ratios to the
-/// first.
-pub fn compare(title: &str, programs: &[Program], input: &Path, sinks: &[Sink]) -> Result<()> {
-    let (mut digests, mut peaks) = (Vec::new(), Vec::new());
-    for program in programs {
-        let limits = Limits { output: u64::MAX, ..Limits::default() };
-        let (run, stdout) = run(program.command(), File::open(input)?, limits)?;
-        if let Some(failure) = run.failure() {
-            bail!("{title}: {} failed: {failure}", program.label);
+pub fn print_heading(title: &str, others: &[&str]) {
+    let group: String = ["ms"].iter().chain(others).map(|name| format!("{name:>9}")).collect();
+    let width = group.len();
+    println!("\n{:28}{:>width$} |{:>width$} |", "", "through pipes", "file to null device");
+    println!("{title:28}{group} |{group} |  MiB");
+}
+
+/// Checks that the others print what ours prints, then prints a row: our time, theirs as multiples
+/// of it, and our peak memory.
+pub fn compare(
+    title: &str,
+    ours: &Program,
+    others: &[Option<Program>],
+    input: &Path,
+) -> Result<()> {
+    let (digest, peak) = ours.examine(input)?;
+    let mut programs = vec![ours];
+    for other in others.iter().flatten() {
+        ensure!(other.examine(input)?.0 == digest, "{title}: {:?} differs", other.command());
+        programs.push(other);
+    }
+    print!("{title:28}");
+    for streams in [Streams::Pipes, Streams::Direct] {
+        let times = medians(&programs, input, streams)?;
+        let mut ratios = times[1..].iter().map(|time| format!("{:.2}×", time / times[0]));
+        print!("{:9.1}", times[0]);
+        for other in others {
+            print!("{:>9}", other.as_ref().and_then(|_| ratios.next()).unwrap_or_default());
         }
-        digests.push(text::sha256(stdout)?);
-        ensure!(digests.last() == digests.first(), "{title}: {} is wrong", program.label);
-        peaks.push(run.usage.peak_memory as f64 / 1048576.0);
+        print!(" |");
     }
-    let times: Vec<_> =
-        sinks.iter().map(|&x| medians(programs, input, x)).collect::<Result<_>>()?;
-    for (index, program) in programs.iter().enumerate() {
-        let cell =
-            |times: &Vec<f64>| format!("{:9.2} {:6.1}×", times[index], times[0] / times[index]);
-        let cells: Vec<_> = times.iter().map(cell).collect();
-        let title = if index == 0 { title } else { "" };
-        println!("{title:30} {:8} {} {:8.1}", program.label, cells.join(" "), peaks[index]);
-    }
+    println!("{peak:5.0}");
     Ok(())
 }
 
-pub fn print_heading(title: &str, sinks: &[&str]) {
-    let sinks: String = sinks.iter().map(|sink| format!("{:>18}", format!("{sink}, ms"))).collect();
-    println!("\n{title:39}{sinks} peak MiB");
-}
-
 /// The programs take turns, so that a noisy moment slows them all.
-fn medians(programs: &[Program], input: &Path, sink: Sink) -> Result<Vec<f64>> {
+fn medians(programs: &[&Program], input: &Path, streams: Streams) -> Result<Vec<f64>> {
     let mut times = vec![Vec::new(); programs.len()];
     for round in 0..101 {
         for (times, program) in times.iter_mut().zip(programs) {
-            if times.iter().sum::<f64>() < if round < 5 { 2000.0 } else { 300.0 } {
-                times.push(program.milliseconds(input, sink)?);
+            if times.iter().sum::<f64>() < if round < 5 { 1500.0 } else { 200.0 } {
+                times.push(program.milliseconds(input, streams)?);
             }
         }
     }

@@ -1,94 +1,57 @@
-//! Each problem at the judge's size and at a large one, beside plain Rust.
+//! One problem's bundle for each of the library's algorithms, beside a peer and plain Rust.
 
-use crate::measure::{Program, Sink, compare, print_heading};
-use anyhow::{Result, ensure};
+use crate::measure::{Program, compare, print_heading};
+use anyhow::Result;
+use fastrand::Rng;
 use judge_tests::Workspace;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 
-/// Each problem's inputs, with a title for each.
-fn inputs() -> Vec<(&'static str, Vec<(String, String)>)> {
-    let plain = |texts: &[&str]| texts.iter().map(|&text| (text.into(), text.into())).collect();
-    let mut random = fastrand::Rng::with_seed(2027);
-    let mut board = |size: usize, [free, blocked]: [char; 2]| -> String {
-        let cell = |at| {
-            if at % (size + 1) == size {
-                '\n'
-            } else if random.u8(..10) == 0 {
-                blocked
-            } else {
-                free
-            }
-        };
-        (0..size * (size + 1)).map(cell).collect()
-    };
-    let blocked =
-        [14, 15].map(|n| (format!("{n}, 10% blocked"), format!("{n}\n{}", board(n, ['*', '.']))));
-    vec![
-        ("permutations", plain(&["7", "11"])),
-        ("n-queens", plain(&["9", "14"])),
-        ("aoj-itp2-5-d", plain(&["9", "11"])),
-        ("luogu-p1706", plain(&["9", "11"])),
-        ("cses-1622", plain(&["abcdefgh", "abcdefghijk", "aaaabbbcccddef"])),
-        ("luogu-p1219", plain(&["13", "16"])),
-        ("luogu-p1562", blocked.into()),
-        // The judge's size is the only size that these two have.
-        ("cses-1624", vec![("10% blocked".into(), board(8, ['.', '*']))]),
-        ("aoj-alds1-13-a", vec![("sample".into(), "2\n2 2\n5 3\n".into())]),
-    ]
-}
+/// A problem, a title, and a way to make the input.
+type Row = (&'static str, &'static str, fn(&mut Rng) -> String);
+
+const ROWS: [Row; 9] = [
+    ("library-checker-many-aplusb", "many A + B, 10⁶", |random| {
+        let mut number = || random.u64(..=10u64.pow(18));
+        let lines: String =
+            (0..1_000_000).map(|_| format!("{} {}\n", number(), number())).collect();
+        format!("1000000\n{lines}")
+    }),
+    ("luogu-p1219", "count 16 queens", |_| "16".into()),
+    ("luogu-p1562", "count 15, a tenth blocked", |random| {
+        let mut square = |_| if random.u8(..10) == 0 { '.' } else { '*' };
+        let rows: Vec<String> = (0..15).map(|_| (0..15).map(&mut square).collect()).collect();
+        format!("15\n{}\n", rows.join("\n"))
+    }),
+    ("n-queens", "draw 9 queens", |_| "9".into()),
+    ("n-queens", "draw 14 queens", |_| "14".into()),
+    ("permutations", "permute 7", |_| "7".into()),
+    ("permutations", "permute 11", |_| "11".into()),
+    ("cses-1622", "permute aaaabbbcccddef", |_| "aaaabbbcccddef".into()),
+    ("luogu-p1157", "choose 10 of 20", |_| "20 10".into()),
+];
 
 pub fn print(workspace: &Workspace) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (folder, input) = (folder.path(), &folder.path().join("input"));
-    print_heading("problem and input", &["null device", "pipe", "file"]);
-    for (name, inputs) in inputs() {
-        let program = |label, path| Program { label, path, arguments: Vec::new() };
-        let build = |label, arguments: &[&str]| -> Result<Program> {
+    print_heading("problems", &["peer", "plain", "portable"]);
+    for rows in ROWS.chunk_by(|a, b| a.0 == b.0) {
+        let name = rows[0].0;
+        let ours = Program::compile("", &["bundle", name, "--no-check"], folder)?;
+        let mut others = [Program::peer(name), None, None];
+        // Plain backtracking knows no symmetry, which makes it no rival on an open board.
+        if name != "luogu-p1219" {
+            others[1] = Some(Program::own(&["baseline", name])?);
+        }
+        if !["permutations", "cses-1622", "luogu-p1157"].contains(&name) {
             let mut cargo = workspace.cargo();
             cargo.args(["build", "--release", "--message-format=json", "--package", name]);
-            let copy = executable(folder, label);
-            fs::copy(workspace.run_build(cargo.args(arguments), name)?, &copy)?;
-            Ok(program(label, copy))
-        };
-        let crate_folder = workspace.crates().join(name);
-        let mut programs = vec![
-            match crate_folder.join("examples/brute.rs").is_file() {
-                true => build("plain", &["--example=brute"])?,
-                false => Program::own("plain", &["baseline", name])?,
-            },
-            build("cargo", &[])?,
-            program("bundle", build_bundle(name, folder)?),
-        ];
-        if fs::read_to_string(crate_folder.join("src/main.rs"))?.contains("queens::") {
-            programs.push(build("portable", &["--features=contest-kit/portable"])?);
+            let path = workspace.run_build(cargo.arg("--features=contest-kit/portable"), name)?;
+            others[2] = Some(Program::new(&path, &[]));
         }
-        for (title, text) in inputs {
-            fs::write(input, text)?;
-            compare(
-                &format!("{name} {title}"),
-                &programs,
-                input,
-                &[Sink::Null, Sink::Pipe, Sink::File],
-            )?;
+        for (_, title, text) in rows {
+            fs::write(input, text(&mut Rng::with_seed(2027)))?;
+            compare(title, &ours, &others, input)?;
         }
     }
     Ok(())
-}
-
-fn executable(folder: &Path, name: &str) -> PathBuf {
-    folder.join(name).with_extension(std::env::consts::EXE_EXTENSION)
-}
-
-fn build_bundle(name: &str, folder: &Path) -> Result<PathBuf> {
-    let (source, program) = (folder.join("bundle.rs"), executable(folder, "bundle"));
-    let mut judge = Command::new(env!("CARGO_BIN_EXE_scripts"));
-    judge.args(["bundle", name, "--no-check", "-o"]).arg(&source);
-    let mut rustc = Command::new("rustc");
-    rustc.args(["-O", "--edition=2021", "-o"]).args([&program, &source]);
-    for mut command in [judge, rustc] {
-        ensure!(command.output()?.status.success(), "{command:?} failed");
-    }
-    Ok(program)
 }

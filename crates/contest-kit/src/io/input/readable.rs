@@ -1,6 +1,7 @@
 //! How each type is read.
 
-use super::{scanner::TEXT_LIMIT, Input};
+use super::scanner::{Scanner, TEXT_LIMIT};
+use super::Input;
 use std::str::{from_utf8, FromStr};
 
 /// The most bytes in a number.
@@ -69,15 +70,20 @@ impl Readable for Usize1 {
     }
 }
 
-/// Implements the trait with a way to `try_read`.
+/// Implements the trait with a quick way, which callers inline, and a way for when that gives up,
+/// which is compiled only once, here.
 macro_rules! readable {
-    ($($name:ty),*: $kind:literal, |$input:ident| $try_read:expr) => {$(
+    ($($name:ty),*: $kind:literal, $quick:expr, $general:expr) => {$(
         impl Readable for $name {
             const KIND: &'static str = concat!($kind, " (", stringify!($name), ")");
 
             #[inline]
-            fn try_read($input: &mut Input) -> Option<Self> {
-                $try_read
+            fn try_read(input: &mut Input) -> Option<Self> {
+                #[inline(never)]
+                fn general(input: &mut Input) -> Option<$name> {
+                    $general(input)
+                }
+                $quick(&mut input.scanner).or_else(|| general(input))
             }
 
             #[inline]
@@ -92,11 +98,11 @@ macro_rules! readable {
 }
 
 readable!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize:
-    "an integer", |input| input.scanner.integer().or_else(|| parse_integer(input)));
-readable!(f32: "a number", |input| parse_float(input));
-readable!(f64: "a number", |input| input.scanner.float().or_else(|| parse_float(input)));
-readable!(char: "UTF-8 text", |input| read_char(input));
-readable!(String: "UTF-8 text", |input| text(input, TEXT_LIMIT).map(String::from));
+    "an integer", Scanner::integer, parse_integer);
+readable!(f64: "a number", Scanner::float, parse_float);
+readable!(f32: "a number", |_| None, parse_float);
+readable!(char: "UTF-8 text", |_| None, read_char);
+readable!(String: "UTF-8 text", |_| None, |input| text(input, TEXT_LIMIT).map(String::from));
 
 fn text<'a>(input: &'a mut Input, limit: usize) -> Option<&'a str> {
     let word = input.scanner.word(limit)?;

@@ -55,13 +55,14 @@ impl<'a> Output<'a> {
     }
 
     /// Writes values with `separator` between them.
+    #[inline]
     pub fn join<T: Printable>(
         &mut self,
         values: impl IntoIterator<Item = T>,
         separator: &str,
     ) -> &mut Self {
         for (index, value) in (0u64..).zip(values) {
-            if index > 0 {
+            if index > 0 && !separator.is_empty() {
                 self.bytes(separator.as_bytes());
             }
             self.put(value);

@@ -130,6 +130,7 @@ impl<T: Printable + ?Sized> Printable for &T {
 macro_rules! printable_list {
     ($list:ty $(, $length:ident)?) => {
         impl<T: Printable $(, const $length: usize)?> Printable for $list {
+            #[inline]
             fn print(&self, output: &mut Output) {
                 T::print_list(self, output);
             }
