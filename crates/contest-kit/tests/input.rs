@@ -118,6 +118,17 @@ fn limits_are_exact_and_endless_input_is_refused() {
 }
 
 #[test]
+fn a_word_or_a_line_has_at_most_64_mib() {
+    let mut text = vec![b'x'; (64 << 20) + 1];
+    for is_allowed in [false, true] {
+        let length = is_allowed.then_some(text.len());
+        assert_eq!(try_read(&text[..], |input| input.word().len()).ok(), length);
+        assert_eq!(try_read(&text[..], |input| input.line().len()).ok(), length);
+        text.pop();
+    }
+}
+
+#[test]
 fn a_read_never_waits_past_its_value() {
     struct Silent;
     impl Read for Silent {

@@ -47,11 +47,12 @@ impl<'a> Input<'a> {
     }
 
     /// Reads a value that must lie in `range`.
+    #[inline]
     #[track_caller]
     pub fn read_in<T: Readable + PartialOrd + Display>(&mut self, range: RangeInclusive<T>) -> T {
         match T::try_read(self) {
             Some(value) if range.contains(&value) => value,
-            _ => self.reject(&format!("{} from {} to {}", T::KIND, range.start(), range.end())),
+            _ => self.reject_range(T::KIND, range),
         }
     }
 
@@ -144,6 +145,12 @@ impl<'a> Input<'a> {
             text => format!("\"{}\"", text.escape_ascii()),
         };
         fail_to_read(format!("input line {line}: expected {expected}, found {found}"))
+    }
+
+    #[cold]
+    #[track_caller]
+    fn reject_range(&self, kind: &str, range: RangeInclusive<impl Display>) -> ! {
+        self.reject(&format!("{kind} from {} to {}", range.start(), range.end()))
     }
 
     #[track_caller]

@@ -88,9 +88,18 @@ macro_rules! readable {
 
             #[inline]
             fn read(input: &mut Input) -> Self {
-                match Self::try_read(input) {
+                #[cold]
+                #[inline(never)]
+                #[track_caller]
+                fn checked(input: &mut Input) -> $name {
+                    match <$name>::try_read(input) {
+                        Some(value) => value,
+                        None => input.reject(<$name>::KIND),
+                    }
+                }
+                match $quick(&mut input.scanner) {
                     Some(value) => value,
-                    None => input.reject(Self::KIND),
+                    None => checked(input),
                 }
             }
         }
