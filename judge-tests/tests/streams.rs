@@ -20,19 +20,27 @@ fn itoa_source() -> PathBuf {
     Path::new(itoa.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("src/lib.rs")
 }
 
-/// Builds `support/streams.rs` with bare rustc, which may be too old for this Cargo.
-fn build(rustc: impl AsRef<OsStr>, flags: &[&str], folder: &Path) -> PathBuf {
-    let (here, program) = (Path::new(env!("CARGO_MANIFEST_DIR")), folder.join("streams.exe"));
-    let compile = |source: &Path, arguments: &str| {
-        let mut rustc = Command::new(&rustc);
-        rustc.current_dir(folder).args(["--edition=2021", "-O", "-L."]).args(flags);
-        rustc.args(arguments.split(' ')).arg(source).assert().success();
+/// Builds the library with bare rustc, which may be too old for this Cargo.
+fn build_library(rustc: &OsStr, edition: &str, flags: &[&str], folder: &Path) {
+    let kit = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/contest-kit/src/lib.rs");
+    let compile = |source: &Path, arguments: &[&str]| {
+        let mut rustc = Command::new(rustc);
+        rustc.current_dir(folder).args(["--crate-type=lib", "-L."]).args(flags);
+        rustc.args(arguments).arg(source).assert().success();
     };
-    let kit = here.join("../crates/contest-kit/src/lib.rs");
-    compile(&itoa_source(), "--crate-type=lib --crate-name=itoa");
-    compile(&kit, "--crate-type=lib --crate-name=contest_kit --extern=itoa");
-    compile(&here.join("tests/support/streams.rs"), "--extern=contest_kit -o streams.exe");
-    program
+    compile(&itoa_source(), &["--crate-name=itoa", "--edition=2018"]);
+    compile(&kit, &["--crate-name=contest_kit", "--extern=itoa", edition]);
+}
+
+/// Builds `support/streams.rs`.
+fn build(rustc: impl AsRef<OsStr>, flags: &[&str], folder: &Path) -> PathBuf {
+    let flags = [&["-O"], flags].concat();
+    build_library(rustc.as_ref(), "--edition=2021", &flags, folder);
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/support/streams.rs");
+    let mut rustc = Command::new(rustc);
+    rustc.current_dir(folder).args(flags).args(["--edition=2021", "-L.", "--extern=contest_kit"]);
+    rustc.arg("-ostreams.exe").arg(source).assert().success();
+    folder.join("streams.exe")
 }
 
 fn check(folder: &Path, command: impl Fn() -> Command) {
@@ -94,6 +102,19 @@ fn check_here(rustc: impl AsRef<OsStr>, flags: &[&str]) {
 
 fn old_rustc() -> String {
     std::env::var("OLD_RUSTC").expect("OLD_RUSTC is the path of rustc 1.63")
+}
+
+/// A bundle holds only what it uses, so the shipped ones do not show this of the whole library.
+#[test]
+fn the_whole_library_compiles_in_other_editions() {
+    for edition in ["--edition=2015", "--edition=2018", "--edition=2024"] {
+        build_library(
+            "rustc".as_ref(),
+            edition,
+            &["--emit=metadata"],
+            tempfile::tempdir().unwrap().path(),
+        );
+    }
 }
 
 #[test]

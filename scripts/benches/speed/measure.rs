@@ -129,7 +129,7 @@ fn medians(programs: &[&Program], input: &Path, streams: Streams) -> Result<Vec<
     let mut times = vec![Vec::new(); programs.len()];
     for round in 0..101 {
         for (times, program) in times.iter_mut().zip(programs) {
-            if times.iter().sum::<f64>() < if round < 5 { 1500.0 } else { 400.0 } {
+            if times.iter().sum::<f64>() < if round < 5 { 1000.0 } else { 300.0 } {
                 times.push(program.milliseconds(input, streams)?);
             }
         }

@@ -155,7 +155,8 @@ impl<'a> Input<'a> {
 
     #[track_caller]
     fn text_line(&mut self, skipped: usize) -> &str {
-        match self.scanner.line(skipped).map(|line| from_utf8(&self.scanner.source.text()[line])) {
+        let (line, text) = (self.scanner.line(skipped), self.scanner.source.text());
+        match line.map(|line| from_utf8(&text[line])) {
             Some(Ok(line)) => line,
             _ => self.reject("a line of UTF-8, up to 64 MiB"),
         }
