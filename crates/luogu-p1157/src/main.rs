@@ -10,8 +10,10 @@ fn main() {
         let n: u8 = input.read_in(0..=20);
         let r = input.read_in(0..=n as usize);
         let columns = |x| [b' ', if x < 10 { b' ' } else { b'0' + x / 10 }, b'0' + x % 10];
+        let mut line = vec![b'\n'; 3 * r + 1];
         combinations::for_each((1..=n).map(columns), r, |chosen| {
-            output.join(chosen, "").newline();
+            line.chunks_exact_mut(3).zip(chosen).for_each(|(to, text)| to.copy_from_slice(text));
+            output.put(&line);
         });
     });
 }

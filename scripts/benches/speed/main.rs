@@ -1,6 +1,8 @@
-//! `cargo bench`: three tables, or with `-- problems`, `-- io` or `-- verbs`, one.
+//! `cargo bench`: four tables, or with `-- problems`, `-- io`, `-- bundles` or `-- verbs`, some.
 
 mod baselines;
+mod bundles;
+mod checkout;
 mod io_others;
 mod io_table;
 mod measure;
@@ -8,6 +10,7 @@ mod problems;
 mod verbs;
 
 use anyhow::Result;
+use checkout::Checkout;
 use judge_tests::Workspace;
 
 fn main() -> Result<()> {
@@ -34,8 +37,11 @@ fn main() -> Result<()> {
     if is_wanted("io") {
         io_table::print()?;
     }
+    if is_wanted("bundles") {
+        bundles::print(&Checkout::of(&workspace)?)?;
+    }
     if is_wanted("verbs") {
-        verbs::print(&workspace)?;
+        verbs::print(&Checkout::of(&workspace)?)?;
     }
     Ok(())
 }

@@ -1,138 +1,122 @@
-//! Each `cargo judge` verb, through the alias, in a fresh copy of the workspace.
+//! How long each `cargo judge` verb takes.
 
+use crate::checkout::{Checkout, timed};
 use crate::measure::median;
-use anyhow::{Context, Result, ensure};
-use judge_tests::Workspace;
-use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use anyhow::{Context, Result};
+use std::fs::{self, File};
+use std::io::Write;
 use std::net::TcpStream;
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-struct Checkout(Workspace);
+const TEMPLATE: &str = include_str!("../../templates/main.rs");
 
-pub fn print(real: &Workspace) -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    for top in ["Cargo.toml", "Cargo.lock", ".cargo", "crates", "judge-tests", "scripts"] {
-        for entry in walkdir::WalkDir::new(real.root.join(top)) {
-            let from = entry?.into_path();
-            let to = folder.path().join(from.strip_prefix(&real.root)?);
-            if from.is_dir() { fs::create_dir(to)? } else { fs::copy(from, to).map(drop)? }
-        }
-    }
-    let copy = Checkout(Workspace::find(folder.path())?);
+pub fn print(copy: &Checkout) -> Result<()> {
     println!("\nthe first `cargo judge`: {:.1} s", copy.time("--help", true)? / 1e3);
-    copy.add_problems()?;
-    let few = copy.rows("few")?;
-    let names = (copy.0.problem_names()?.len()..200).map(|number| format!(" filler-{number}"));
+    add_problems(copy)?;
+    let few = rows(copy, "few")?;
+    let names = (copy.workspace.problem_names()?.len()..200).map(|x| format!(" filler-{x}"));
     copy.time(&format!("new{}", names.collect::<String>()), true)?;
-    println!("{:48} {:>12} {:>16}", "cargo judge", "ms", "200 problems, ms");
-    for ((title, few), (_, many)) in few.into_iter().zip(copy.rows("many")?) {
-        println!("{title:48} {few:12.0} {many:16.0}");
+    println!("\n{:44} {:>8} {:>18}", "cargo judge", "ms", "200 problems, ms");
+    for ((title, few), (_, many)) in few.into_iter().zip(rows(copy, "many")?) {
+        println!("{title:44} {few:8.0} {many:18.0}");
     }
     Ok(())
 }
 
-impl Checkout {
-    fn command(&self, arguments: &str) -> Command {
-        let mut cargo = self.0.cargo();
-        cargo.arg("judge").args(arguments.split(' ')).env_remove("CARGO_TARGET_DIR");
-        cargo
+fn add_problems(copy: &Checkout) -> Result<()> {
+    copy.time("new three thousand large", true)?;
+    for (name, count) in [("three", 3), ("thousand", 1000)] {
+        for case in 0..count {
+            copy.write(format!("judge-tests/cases/{name}/{case}.in"), format!("1\n{case}\n"))?;
+            copy.write(format!("judge-tests/cases/{name}/{case}.out"), format!("{case}\n"))?;
+        }
     }
+    // The first use writes the templates.
+    copy.time("stress three", false)?;
+    copy.write("pasted", "1\n7\n---\n7\n")?;
+    copy.write(
+        "crates/large/src/main.rs",
+        include_str!("../../../crates/permutations/src/main.rs"),
+    )?;
+    copy.write("judge-tests/cases/large/1.in", "10\n")
+}
 
-    /// In milliseconds.
-    fn time(&self, arguments: &str, succeeds: bool) -> Result<f64> {
+fn rows(copy: &Checkout, tag: &str) -> Result<Vec<(String, f64)>> {
+    let mut rows = Vec::new();
+    let mut row = |title: &str, time: &mut dyn FnMut(usize) -> Result<f64>| -> Result<()> {
+        rows.push((title.to_string(), median((0..5).map(time).collect::<Result<_>>()?)));
+        Ok(())
+    };
+    row("new", &mut |round| copy.time(&format!("new {tag}-{round}"), true))?;
+    row("import, 3 cases", &mut |round| {
+        copy.time(&format!("import {tag}-{round} judge-tests/cases/three"), true)
+    })?;
+    row("add", &mut |round| {
+        let pasted = File::open(copy.workspace.root.join("pasted"))?;
+        Ok(timed(copy.cargo(&format!("judge add {tag}-{round}")).stdin(pasted), true)?.0)
+    })?;
+    row("listen, from a request to its crate", &mut |round| {
+        listen(copy, &format!("{tag} {round}"))
+    })?;
+
+    // Each edit changes the code, so that no build can skip it.
+    let mut edits = (1000..).map(|number| {
+        let source =
+            TEMPLATE.replace("let numbers", &format!("assert!(n != {number});\nlet numbers"));
+        copy.write("crates/three/src/main.rs", source)
+    });
+    let mut edit = || edits.next().context("the edits never end")?;
+    row("(cargo build, after an edit)", &mut |_| {
+        edit().and_then(|()| Ok(timed(&mut copy.cargo("build -p three"), true)?.0))
+    })?;
+    row("test, 3 cases, after an edit", &mut |_| {
+        edit().and_then(|()| copy.time("test three", true))
+    })?;
+    let mut watch = copy.start("watch --port=0")?;
+    watch.until("watching")?;
+    row("watch, from a save to the verdict", &mut |_| {
+        // It is idle again by the time that a person saves again.
+        std::thread::sleep(Duration::from_millis(200));
         let began = Instant::now();
-        let output = self.command(arguments).output()?;
-        ensure!(output.status.success() == succeeds, "{}", String::from_utf8_lossy(&output.stderr));
+        edit().and_then(|()| watch.until("3 passed"))?;
         Ok(began.elapsed().as_secs_f64() * 1e3)
-    }
+    })?;
+    drop(watch);
 
-    fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
-        Ok(fs::write(self.0.root.join(path), content)?)
+    for (title, arguments) in [
+        ("run, 1 case", "run three 1"),
+        ("test, 1,000 cases", "test thousand"),
+        ("test, 8 interactive cases", "test kattis-guess"),
+        ("stress, 1,000 rounds", "stress three"),
+        ("snippet io", "snippet io"),
+        ("bundle the template --no-check", "bundle three --no-check"),
+        ("bundle the template", "bundle three"),
+    ] {
+        row(title, &mut |_| copy.time(arguments, true))?;
     }
+    let mut answer = Vec::new();
+    contest_kit::permutations::for_each(1..=10, |items| {
+        items.iter().for_each(|item| write!(answer, "{item} ").unwrap());
+        answer.push(b'\n');
+    });
+    for (title, is_right) in
+        [("test, 80 MB, right", true), ("test, 80 MB, wrong at the end", false)]
+    {
+        *answer.iter_mut().nth_back(2).context("no answer")? ^= u8::from(!is_right);
+        fs::write(copy.workspace.cases().join("large/1.out"), &answer)?;
+        row(title, &mut |_| copy.time("test large", is_right))?;
+    }
+    Ok(rows)
+}
 
-    fn add_problems(&self) -> Result<()> {
-        self.time("new three thousand large", true)?;
-        for (name, count) in [("three", 3), ("thousand", 1000)] {
-            for case in 0..count {
-                self.write(format!("judge-tests/cases/{name}/{case}.in"), format!("1\n{case}\n"))?;
-                self.write(format!("judge-tests/cases/{name}/{case}.out"), format!("{case}\n"))?;
-            }
-        }
-        // The first use writes the templates.
-        self.time("stress three", false)?;
-        self.write(
-            "crates/large/src/main.rs",
-            include_str!("../../../crates/permutations/src/main.rs"),
-        )?;
-        self.write("judge-tests/cases/large/1.in", "10\n")
-    }
-
-    fn rows(&self, tag: &str) -> Result<Vec<(String, f64)>> {
-        let mut rows = Vec::new();
-        let mut row = |title: &str, time: &dyn Fn(usize) -> Result<f64>| -> Result<()> {
-            rows.push((title.to_string(), median((0..5).map(time).collect::<Result<_>>()?)));
-            Ok(())
-        };
-        row("new", &|round| self.time(&format!("new {tag}-{round}"), true))?;
-        row("import, 3 cases", &|round| {
-            self.time(&format!("import {tag}-{round} judge-tests/cases/three"), true)
-        })?;
-        row("listen, from a request to its crate", &|round| {
-            self.listen(&format!("{tag} page {round}"))
-        })?;
-        row("test, 3 cases, after an edit", &|round| {
-            let source = include_str!("../../templates/main.rs");
-            self.write("crates/three/src/main.rs", format!("{source}// {tag} {round}\n"))?;
-            self.time("test three", true)
-        })?;
-        for (title, arguments) in [
-            ("test, 1,000 cases", "test thousand"),
-            ("stress, 1,000 rounds", "stress three"),
-            ("snippet queens", "snippet queens"),
-            ("bundle n-queens --no-check", "bundle n-queens --no-check"),
-            ("bundle cses-1624", "bundle cses-1624"),
-        ] {
-            row(title, &|_| self.time(arguments, true))?;
-        }
-        let mut answer = Vec::new();
-        contest_kit::permutations::for_each(1..=10, |items| {
-            items.iter().for_each(|item| write!(answer, "{item} ").unwrap());
-            answer.push(b'\n');
-        });
-        let manifest =
-            fs::read_to_string(self.0.crates().join("three/Cargo.toml"))?.replace("three", "large");
-        for is_right in [true, false] {
-            *answer.iter_mut().nth_back(2).context("no answer")? ^= u8::from(!is_right);
-            self.write("judge-tests/cases/large/1.out", &answer)?;
-            for comparison in ["\"exact\"", "\"lines\"", "\"tokens\"", "{ float = 1e-6 }"] {
-                self.write("crates/large/Cargo.toml", manifest.replace("\"lines\"", comparison))?;
-                let title = format!(
-                    "test, 80 MB, {}, {comparison}",
-                    if is_right { "right" } else { "wrong" }
-                );
-                row(&title, &|_| self.time("test large", is_right))?;
-            }
-        }
-        Ok(rows)
-    }
-
-    fn listen(&self, title: &str) -> Result<f64> {
-        let mut child =
-            self.command("listen --port=0").stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let mut lines = BufReader::new(child.stdout.take().context("no stdout")?).lines();
-        let greeting = lines.next().context("no greeting")??;
-        let address = greeting.split(' ').nth(2).context("no address")?.trim_end_matches(':');
-        let body = format!(r#"{{"name": "{title}", "tests": [{{"input": "1", "output": "1"}}]}}"#);
-        let head = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
-        let (began, mut stream) = (Instant::now(), TcpStream::connect(address)?);
-        write!(stream, "POST / HTTP/1.1\r\n{head}\r\n\r\n{body}")?;
-        ensure!(lines.next().context("no report")??.contains("made"));
-        let time = began.elapsed().as_secs_f64() * 1e3;
-        child.kill()?;
-        child.wait()?;
-        Ok(time)
-    }
+fn listen(copy: &Checkout, title: &str) -> Result<f64> {
+    let mut listen = copy.start("listen --port=0")?;
+    let greeting = listen.until("listening")?;
+    let address = greeting.split(' ').nth(2).context("no address")?.trim_end_matches(':');
+    let body = format!(r#"{{"name": "page {title}", "tests": [{{"input": "1", "output": "1"}}]}}"#);
+    let head = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
+    let (began, mut stream) = (Instant::now(), TcpStream::connect(address)?);
+    write!(stream, "POST / HTTP/1.1\r\n{head}\r\n\r\n{body}")?;
+    listen.until("made")?;
+    Ok(began.elapsed().as_secs_f64() * 1e3)
 }

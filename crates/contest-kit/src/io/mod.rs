@@ -7,6 +7,7 @@ mod ending;
 mod input;
 mod output;
 mod standard;
+mod system;
 
 pub use self::ending::fail;
 pub use self::input::readable::{Readable, Usize1};

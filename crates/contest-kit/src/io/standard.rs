@@ -1,5 +1,6 @@
 //! The standard streams, shared with code that uses std's own before or after a solution.
 
+use super::system::widen_pipe;
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -23,10 +24,12 @@ impl Read for Stdin {
 }
 
 pub fn input() -> Box<dyn Read> {
+    widen_pipe(0);
     Box::new(Stdin { is_ours: false })
 }
 
 pub fn output() -> Box<dyn Write> {
+    widen_pipe(1);
     // An earlier `print!` comes first. If stdout is broken, our own writes will say so.
     let _ = io::stdout().flush();
     // `Stdout` splits each write at its last line break, which slows a pipe, so go around it.

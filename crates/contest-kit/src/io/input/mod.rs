@@ -103,7 +103,8 @@ impl<'a> Input<'a> {
     /// of the value's line or, if nothing else is on it, the next line.
     #[track_caller]
     pub fn line(&mut self) -> String {
-        match self.text_line(0).trim() {
+        let rest = if self.scanner.at_line_break() { "" } else { self.text_line(0).trim() };
+        match rest {
             "" => self.text_line(1).trim_end_matches('\r').into(),
             rest => rest.into(),
         }

@@ -3,8 +3,8 @@
 use super::float::parse_short;
 use super::integers::{convert, NOT_PLAIN};
 use super::source::{Source, MARGIN};
-use super::words::{is_blank, Words, SPAN};
-use std::convert::TryFrom;
+use super::words::{is_blank, Words, EACH, SPAN};
+use std::convert::{TryFrom, TryInto};
 use std::io::Read;
 use std::ops::Range;
 
@@ -91,7 +91,7 @@ impl<'a> Scanner<'a> {
         self.piece = start..start;
         loop {
             let unread = &self.source.text()[self.piece.end..];
-            let length = unread.iter().position(|&byte| byte == b'\n');
+            let length = line_length(unread);
             self.piece.end += length.unwrap_or(unread.len());
             self.span.end = self.span.end.max(self.piece.end + length.is_some() as usize);
             while self.next < self.batch.ends.len() && self.end_of(self.next) <= self.piece.end {
@@ -104,6 +104,12 @@ impl<'a> Scanner<'a> {
                 return None;
             }
         }
+    }
+
+    /// Whether a line break comes next, as it does after a line.
+    #[inline]
+    pub fn at_line_break(&self) -> bool {
+        self.source.text().get(self.position()) == Some(&b'\n')
     }
 
     /// Whether no word is left. The blanks stay, as they may be read as lines.
@@ -189,4 +195,19 @@ impl<'a> Scanner<'a> {
         self.next = 0;
         self.source.fill()
     }
+}
+
+/// The position of the first line break, found eight bytes at a time.
+#[inline]
+fn line_length(text: &[u8]) -> Option<usize> {
+    let mut length = 0;
+    for eight in text.chunks_exact(8) {
+        let others = u64::from_le_bytes(eight.try_into().unwrap()) ^ (EACH * b'\n' as u64);
+        let zeros = others.wrapping_sub(EACH) & !others & (EACH * 0x80);
+        if zeros != 0 {
+            return Some(length + zeros.trailing_zeros() as usize / 8);
+        }
+        length += 8;
+    }
+    Some(length + text[length..].iter().position(|&byte| byte == b'\n')?)
 }

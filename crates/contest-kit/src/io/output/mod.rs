@@ -1,6 +1,5 @@
 //! What a solution writes with.
 
-mod at_exit;
 mod float;
 pub mod open;
 pub mod printable;

@@ -7,7 +7,7 @@ use std::io::{ErrorKind, Result};
 struct Open(RefCell<Vec<*const RefCell<Sink<'static>>>>);
 
 thread_local!(static OPEN: Open = {
-    super::at_exit::register();
+    crate::io::system::flush_on_exit();
     Open(RefCell::default())
 });
 
@@ -32,7 +32,7 @@ impl Open {
     }
 }
 
-/// Some systems destroy the thread's locals before they call what `at_exit` registered.
+/// Some systems destroy the thread's locals before they call what `flush_on_exit` registered.
 impl Drop for Open {
     fn drop(&mut self) {
         self.flush_at_exit();
