@@ -1,8 +1,10 @@
 //! Refusing calls that compile in a bundle as in its crates, and yet would give wrong output.
 
+use super::closure;
 use super::ir::{Code, Function, Step, opcode};
-use super::macros::is_in_message;
+use super::messages::{is_for_message, is_in_message};
 use super::program::Program;
+use super::tokens::is_primitive;
 use anyhow::Result;
 use std::collections::BTreeSet;
 
@@ -29,21 +31,26 @@ struct Calls<'a> {
 impl Calls<'_> {
     /// A type's path and a caller's place are not the same in a bundle.
     fn check_positions(&self) -> Result<()> {
-        let is_silent = |_: &Function, step: &Step| {
-            step.at.is_none_or(|at| !is_in_message(&self.program.tokens, at))
-        };
+        let may_show =
+            |step: &Step| step.at.is_none_or(|at| !is_in_message(&self.program.tokens, at));
         let is_position = |name: &str| {
-            let shown = name.strip_prefix("core::any::type_name").unwrap_or_default();
-            let paths = shown.split(|x: char| !x.is_alphanumeric() && !"_:".contains(x));
-            let mut named = paths.filter(|path| {
-                path.contains(char::is_uppercase) || path.trim_matches(':').contains(':')
-            });
-            name == "<core::panic::location::Location>::caller"
-                || named
-                    .any(|path| !["core::", "alloc::", "std::"].iter().any(|x| path.starts_with(x)))
+            let (function, types) = name.split_once("::<").unwrap_or((name, ""));
+            let mut paths = types.split(|x: char| !x.is_alphanumeric() && !"_:".contains(x));
+            let is_fixed = |path: &str| {
+                ["core::", "alloc::", "std::"].iter().any(|start| path.starts_with(start))
+                    || !path.starts_with(char::is_alphabetic)
+                    || is_primitive(path)
+                    || matches!(path, "const" | "dyn" | "fn" | "mut")
+            };
+            function == "<core::panic::location::Location>::caller"
+                || function.starts_with("core::any::type_name") && !paths.all(is_fixed)
         };
-        let functions = self.code.reach(&self.code.roots, is_silent);
-        let steps = functions.iter().flat_map(|x| x.steps.iter().filter(|step| is_silent(x, step)));
+        let functions = self.code.reach(&self.code.roots, may_show);
+        let steps = functions.iter().flat_map(|function| &function.steps);
+        let steps = steps.filter(|x| {
+            !x.functions.is_empty()
+                && x.at.is_some_and(|at| !is_for_message(&self.program.tokens, at))
+        });
         let what = "`type_name` or `Location::caller` outside a message for stderr, as its value would change";
         self.refuse(steps, is_position, what)
     }
@@ -61,20 +68,21 @@ impl Calls<'_> {
             for step in
                 caller.steps.iter().filter(|x| x.functions.iter().any(|x| leading.contains(x)))
             {
-                after.extend(later_steps(&caller.steps, step));
+                let later = closure(step.next.clone(), |index| caller.steps[index].next.clone());
+                after.extend(later.into_iter().map(|index| &caller.steps[index]));
                 if step.callee.is_some_and(|callee| is_run(&code.functions[callee])) {
                     inside.extend(&step.functions);
                 }
             }
         }
         // A call through a pointer may be of any function whose address is taken.
-        if code.reach(&inside, |_, _| true).into_iter().any(|x| self.calls_a_pointer(x)) {
+        if code.reach(&inside, |_| true).into_iter().any(|x| self.calls_a_pointer(x)) {
             let steps = code.functions.iter().flat_map(|function| &function.steps);
             let taken = steps.flat_map(|x| x.functions.iter().filter(|&&to| Some(to) != x.callee));
             inside.extend(taken.filter(|function| !leading.contains(function)));
         }
         let steps_from =
-            |start: &[usize]| code.reach(start, |_, _| true).into_iter().flat_map(|x| &x.steps);
+            |start: &[usize]| code.reach(start, |_| true).into_iter().flat_map(|x| &x.steps);
         let called_after: Vec<_> = after.iter().flat_map(|step| &step.functions).copied().collect();
         let uses = |name: &str, stream: [&str; 2]| {
             name.ends_with(&format!("std::io::stdio::{}", stream[0]))
@@ -90,19 +98,13 @@ impl Calls<'_> {
 
     /// The functions from which one that `is_goal` can be reached.
     fn leading_to(&self, is_goal: impl Fn(&Function) -> bool) -> BTreeSet<usize> {
-        let mut found = BTreeSet::new();
-        loop {
-            let known = found.len();
-            for (index, function) in self.code.functions.iter().enumerate().rev() {
-                let mut used = function.steps.iter().flat_map(|step| &step.functions);
-                if is_goal(function) || used.any(|used| found.contains(used)) {
-                    found.insert(index);
-                }
-            }
-            if found.len() == known {
-                return found;
-            }
+        let functions = &self.code.functions;
+        let mut users = vec![Vec::new(); functions.len()];
+        for (index, function) in functions.iter().enumerate() {
+            function.steps.iter().flat_map(|x| &x.functions).for_each(|&x| users[x].push(index));
         }
+        let goals = (0..functions.len()).filter(|&index| is_goal(&functions[index]));
+        closure(goals, |index| users[index].clone()).into_iter().collect()
     }
 
     fn calls_a_pointer(&self, function: &Function) -> bool {
@@ -131,15 +133,4 @@ impl Calls<'_> {
     fn is_kit(&self, at: usize) -> bool {
         self.program.crate_at(at).name == KIT
     }
-}
-
-/// The steps of a function that can run after one of them.
-fn later_steps<'a>(steps: &'a [Step], first: &Step) -> Vec<&'a Step> {
-    let (mut pending, mut seen) = (first.next.clone(), BTreeSet::new());
-    while let Some(index) = pending.pop() {
-        if seen.insert(index) {
-            pending.extend(&steps[index].next);
-        }
-    }
-    seen.into_iter().map(|index| &steps[index]).collect()
 }

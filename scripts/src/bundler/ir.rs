@@ -1,6 +1,7 @@
 //! Reading LLVM IR: the functions that can run, in a form that does not depend on the crate that
 //! they were compiled in.
 
+use super::closure;
 use super::rustc::{FILE, ROOT};
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -21,10 +22,10 @@ pub struct Function {
     pub steps: Vec<Step>,
 }
 
-/// One instruction.
+/// One instruction. A function that is not the program's own is one step, with only `functions`.
 #[derive(Default)]
 pub struct Step {
-    /// With a digest in the place of each symbol. Only the program's own functions have it.
+    /// With a digest in the place of each symbol.
     pub text: String,
     pub at: Option<usize>,
     pub callee: Option<usize>,
@@ -61,23 +62,12 @@ impl Code {
     }
 
     /// Which functions can be reached from `start`, through the steps that `is_followed`.
-    pub fn reach(
-        &self,
-        start: &[usize],
-        is_followed: impl Fn(&Function, &Step) -> bool,
-    ) -> Vec<&Function> {
-        let (mut pending, mut seen) = (start.to_vec(), HashSet::new());
-        let mut found = Vec::new();
-        while let Some(index) = pending.pop() {
-            let function = &self.functions[index];
-            if seen.insert(index) {
-                let steps = function.steps.iter().filter(|step| !step.functions.is_empty());
-                pending
-                    .extend(steps.filter(|x| is_followed(function, x)).flat_map(|x| &x.functions));
-                found.push(function);
-            }
-        }
-        found
+    pub fn reach(&self, start: &[usize], is_followed: impl Fn(&Step) -> bool) -> Vec<&Function> {
+        let found = closure(start.iter().copied(), |index| {
+            let steps = self.functions[index].steps.iter().filter(|x| !x.functions.is_empty());
+            steps.filter(|step| is_followed(step)).flat_map(|step| step.functions.iter().copied())
+        });
+        found.into_iter().map(|index| &self.functions[index]).collect()
     }
 
     pub fn callee(&self, step: &Step) -> &str {
@@ -90,7 +80,8 @@ impl Code {
 struct Module<'a> {
     symbols: HashMap<&'a str, Entry<'a>>,
     types: HashSet<&'a str>,
-    metadata: HashMap<&'a str, &'a str>,
+    /// The line of each node, by its number.
+    metadata: Vec<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -106,6 +97,11 @@ impl<'a> Module<'a> {
         let mut module = Module::default();
         while let Some((line, rest)) = text.split_once('\n') {
             text = rest;
+            if line.starts_with("!0 = ") {
+                // The nodes come last, and in order.
+                module.metadata = [line].into_iter().chain(rest.split('\n')).collect();
+                break;
+            }
             let symbol = || identifier(line.split_once('@').unwrap_or_default().1);
             match line.split_once(' ').unwrap_or_default() {
                 (keyword @ ("define" | "declare"), _) => {
@@ -123,23 +119,24 @@ impl<'a> Module<'a> {
                 (name, _) if name.starts_with('%') => {
                     _ = module.types.insert(identifier(&line[1..]))
                 }
-                (name, value) if name.starts_with('!') => _ = module.metadata.insert(name, value),
                 _ => {}
             }
         }
         module
     }
 
-    /// The token that a line's `!dbg` stands for.
-    fn token(&self, line: &'a str) -> Option<usize> {
-        let field = |text: &'a str, name| text.rsplit_once(name)?.1.split([',', ')', ' ']).next();
-        let node = |text: &'a str, name| self.metadata.get(field(text, name)?).copied();
-        let location = node(line, "!dbg ")?;
-        let file =
-            node(location, " file: ").or_else(|| node(node(location, " scope: ")?, " file: "))?;
-        let is_own = field(file, "(filename: ")?.trim_matches('"') == FILE;
-        let line = field(location, "(line: ").or_else(|| field(location, " line: "));
-        line.filter(|_| is_own)?.parse::<usize>().ok()?.checked_sub(1)
+    /// The node that comes after `key` in a line.
+    fn node(&self, line: &str, key: &str) -> Option<&'a str> {
+        self.metadata.get(number(line, key)?).copied()
+    }
+
+    /// The token that a function's or an instruction's debug location stands for.
+    fn token(&self, line: &str) -> Option<usize> {
+        let location = self.node(line, "!dbg !")?;
+        let scope = || self.node(self.node(location, "scope: !")?, "file: !");
+        let file = self.node(location, "file: !").or_else(scope)?;
+        let is_own = file.split('"').nth(1) == Some(FILE);
+        number(location, "line: ").filter(|_| is_own)?.checked_sub(1)
     }
 }
 
@@ -185,7 +182,7 @@ impl<'a> Reader<'a> {
             None if entry.is_defined => {
                 let keywords = [" constant ", " global "].map(|keyword| entry.line.find(keyword));
                 let value = &entry.line[keywords.into_iter().flatten().min().unwrap_or(0)..];
-                let step = self.read_step(module, value, true);
+                let step = self.read_step(module, value);
                 Meaning { digest: digest(&step.text), is_data: true, functions: step.functions }
             }
             None => Meaning { digest: digest(symbol), is_data: true, functions: Vec::new() },
@@ -195,7 +192,14 @@ impl<'a> Reader<'a> {
     }
 
     fn read_function(&mut self, function: usize, module: usize, entry: Entry<'a>) {
-        let is_own = self.functions[function].at.is_some();
+        if self.functions[function].at.is_none() {
+            // Of std's functions, all that matters is what they lead to.
+            let symbols = entry.body.unwrap_or_default().split('@').skip(1).map(identifier);
+            let functions =
+                symbols.flat_map(|symbol| self.resolve(module, symbol).functions).collect();
+            self.functions[function].steps.push(Step { functions, ..Step::default() });
+            return;
+        }
         let (mut lines, mut blocks) = (Vec::new(), HashMap::new());
         let mut rest = entry.body.unwrap_or_default();
         while !rest.is_empty() {
@@ -210,27 +214,31 @@ impl<'a> Reader<'a> {
             rest = rest.get(end + 1..).unwrap_or_default();
         }
         for (index, line) in lines.iter().enumerate() {
-            if !is_own && !line.contains('@') {
-                continue;
-            }
-            let mut step = self.read_step(module, line, is_own);
-            if is_own {
-                step.at = self.modules[module].token(line);
-                let jumps = line.split(" unwind ").next().unwrap_or(line).split("label %").skip(1);
-                step.next = jumps.filter_map(|to| blocks.get(identifier(to)).copied()).collect();
-                let ends = matches!(opcode(line), "ret" | "resume" | "unreachable");
-                if step.next.is_empty() && !ends && index + 1 < lines.len() {
-                    step.next.push(index + 1);
-                }
+            let mut step = self.read_step(module, line);
+            step.at = self.modules[module].token(line);
+            let jumps = line.split("label %").zip(line.split("label %").skip(1));
+            let targets =
+                jumps.filter(|(before, _)| !before.ends_with("unwind ")).map(|x| identifier(x.1));
+            step.next = targets.filter_map(|target| blocks.get(target).copied()).collect();
+            let ends = matches!(opcode(line), "ret" | "resume" | "unreachable");
+            if step.next.is_empty() && !ends && index + 1 < lines.len() {
+                step.next.push(index + 1);
             }
             self.functions[function].steps.push(step);
         }
     }
 
-    fn read_step(&mut self, module: usize, mut line: &'a str, needs_text: bool) -> Step {
+    fn read_step(&mut self, module: usize, mut line: &'a str) -> Step {
         let mut step = Step::default();
-        while let Some(start) = line.find(['@', '%', '#', '"', '!']) {
+        while let Some(start) =
+            line.bytes().position(|x| matches!(x, b'@' | b'%' | b'#' | b'"' | b'!'))
+        {
             let (before, mark, rest) = (&line[..start], &line[start..=start], &line[start + 1..]);
+            if mark == "!" {
+                // The rest is metadata.
+                line = before;
+                break;
+            }
             let name = identifier(if mark == "\"" { &line[start..] } else { rest });
             let whole = &line[start..start + name.len() + usize::from(mark != "\"")];
             line = &line[start + whole.len()..];
@@ -246,15 +254,12 @@ impl<'a> Reader<'a> {
                 }
                 "%" if self.modules[module].types.contains(name) => "%type",
                 "#" => "",
-                // The rest is metadata.
-                "!" => std::mem::take(&mut line).get(..0).unwrap_or_default(),
+
                 _ => whole,
             };
-            if needs_text {
-                step.text.extend([before, text]);
-            }
+            step.text.extend([before, text]);
         }
-        step.text += if needs_text { line } else { "" };
+        step.text += line;
         step
     }
 }
@@ -265,11 +270,19 @@ pub fn opcode(text: &str) -> &str {
     identifier(operation)
 }
 
+/// The number that comes after `key` in a line.
+fn number(line: &str, key: &str) -> Option<usize> {
+    let digits = &line[line.find(key)? + key.len()..];
+    digits[..digits.bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
+}
+
 /// The name, with its quotes if it has them, that a text starts with.
 fn identifier(text: &str) -> &str {
     let end = match text.strip_prefix('"') {
         Some(quoted) => quoted.find('"').map(|end| end + 2),
-        None => text.find(|x: char| !x.is_ascii_alphanumeric() && !"_.$-".contains(x)),
+        None => text
+            .bytes()
+            .position(|x| !x.is_ascii_alphanumeric() && !matches!(x, b'_' | b'.' | b'$' | b'-')),
     };
     &text[..end.unwrap_or(text.len())]
 }

@@ -11,6 +11,7 @@ mod inline;
 mod ir;
 mod load;
 mod macros;
+mod messages;
 mod offers;
 mod program;
 mod prove;
@@ -29,8 +30,9 @@ use program::{ItemKind, Linked, Program};
 use prove::Prover;
 use prune::{Graph, Margin, Selection};
 use rustc::Rustc;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
+use std::thread;
 use survey::{Survey, Surveyor};
 
 pub struct Bundle {
@@ -41,8 +43,11 @@ pub struct Bundle {
 }
 
 pub fn bundle(workspace: &Workspace, problem: &Problem) -> Result<Bundle> {
-    let (mut packages, rustc) = (Packages::read(workspace)?, &Rustc::new(&problem.settings)?);
-    let binary = packages.build_problem(problem)?;
+    let (packages, rustc) = thread::scope(|scope| {
+        let rustc = scope.spawn(|| Rustc::new(&problem.settings));
+        (Packages::of_problem(workspace, problem), rustc.join().expect("it returns its errors"))
+    });
+    let ((packages, binary), rustc) = (packages?, &rustc?);
     let edition = problem.settings.edition(binary.target.edition.as_str().parse()?);
     let (program, survey) = &load_and_survey(&packages, rustc, &[binary], edition)?;
     hazards::check(program, &survey.code)?;
@@ -87,7 +92,8 @@ pub fn snippet(workspace: &Workspace, names: &[String]) -> Result<String> {
     }
 
     let roots = packages.build_libraries(&sources)?;
-    let edition = roots[0].target.edition.as_str().parse::<u16>()?.max(2018);
+    let editions = roots.iter().flat_map(|root| root.target.edition.as_str().parse());
+    let edition = editions.fold(2018, u16::max);
     let (program, survey) = &load_and_survey(&packages, rustc, &roots, edition)?;
     let graph = Graph::new(program, &survey.uses);
     let paths = (0..roots.len()).flat_map(|krate| offers::paths(program, krate));
@@ -131,4 +137,19 @@ fn load_and_survey(
             _ => return attempt,
         }
     }
+}
+
+/// The start, and all that `next` leads to from there, in the order in which they are found.
+fn closure<T: Copy + Ord, I: IntoIterator<Item = T>>(
+    start: impl IntoIterator<Item = T>,
+    mut next: impl FnMut(T) -> I,
+) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    let mut found: Vec<T> = start.into_iter().filter(|&x| seen.insert(x)).collect();
+    let mut done = 0;
+    while let Some(&from) = found.get(done) {
+        found.extend(next(from).into_iter().filter(|&x| seen.insert(x)));
+        done += 1;
+    }
+    found
 }

@@ -1,5 +1,6 @@
 //! What a library offers to `snippet`: its public modules and their items, by name.
 
+use super::closure;
 use super::load::Built;
 use super::program::{ItemKind, Program};
 use super::prune::Graph;
@@ -12,7 +13,7 @@ pub fn paths(program: &Program, krate: usize) -> Vec<(String, usize)> {
     for next in 0.. {
         let Some((path, module)) = found.get(next).cloned() else { break };
         if program.items[module].kind == ItemKind::Module {
-            let named = public_items(program, module, &mut Vec::new()).into_iter();
+            let named = public_items(program, module).into_iter();
             let named = named.filter(|&id| !matches!(&*program.items[id].name, "" | "*" | "_"));
             let unseen = named.filter(|&id| !program.ancestors(module).any(|around| around == id));
             found.extend(unseen.map(|id| (format!("{path}::{}", program.items[id].name), id)));
@@ -53,23 +54,15 @@ pub fn summary(program: &Program, module: usize) -> String {
 
 /// The items that a snippet of this one must have.
 pub fn roots(graph: &Graph, item: usize) -> Vec<usize> {
-    let (program, mut found) = (graph.program, vec![item]);
-    for next in 0.. {
-        let Some(&id) = found.get(next) else { break };
-        let mut more = match program.items[id].kind {
-            ItemKind::Module => public_items(program, id, &mut Vec::new()),
-            ItemKind::Import => graph.targets_of(id).collect(),
-            _ => continue,
-        };
-        more.retain(|id| !found.contains(id));
-        found.extend(more);
-    }
-    found
+    closure([item], |id| match graph.program.items[id].kind {
+        ItemKind::Module => public_items(graph.program, id),
+        ItemKind::Import => graph.targets_of(id).collect(),
+        _ => Vec::new(),
+    })
 }
 
 /// A module's public items, with those that its `pub use module::*` bring.
-fn public_items(program: &Program, module: usize, seen: &mut Vec<usize>) -> Vec<usize> {
-    seen.push(module);
+fn public_items(program: &Program, module: usize) -> Vec<usize> {
     let is_offered = |&id: &usize| {
         let item = &program.items[id];
         let is_member = item
@@ -86,11 +79,8 @@ fn public_items(program: &Program, module: usize, seen: &mut Vec<usize>) -> Vec<
         let source = program.own_tokens(glob).filter(|&at| program.tokens[at].is_name()).last();
         let source = source.map(|at| program.tokens.text(at));
         for (child, item) in program.children(module) {
-            if item.kind == ItemKind::Module
-                && Some(&*item.name) == source
-                && !seen.contains(&child)
-            {
-                found.extend(public_items(program, child, seen));
+            if item.kind == ItemKind::Module && Some(&*item.name) == source {
+                found.extend(public_items(program, child));
             }
         }
     }

@@ -39,13 +39,35 @@ pub struct Crate {
     pub root: usize,
 }
 
+impl Crate {
+    pub fn inlined(&self) -> impl Iterator<Item = usize> {
+        self.externs.values().filter_map(Extern::inlined)
+    }
+
+    /// The crates that it needs Cargo's build of, with its names for them.
+    pub fn linked(&self) -> impl Iterator<Item = (&String, &Linked)> {
+        self.externs.iter().filter_map(|(name, found)| match found {
+            Extern::Provided(linked) | Extern::Unusable(Some(linked), _) => Some((name, linked)),
+            _ => None,
+        })
+    }
+}
+
 #[derive(Clone)]
 pub enum Extern {
     Inlined(usize),
+    /// Another name for `std`, `core` or `alloc`.
+    Std,
     /// The judge has it.
     Provided(Linked),
     /// No bundle can hold it, for this reason.
     Unusable(Option<Linked>, String),
+}
+
+impl Extern {
+    pub fn inlined(&self) -> Option<usize> {
+        if let &Extern::Inlined(krate) = self { Some(krate) } else { None }
+    }
 }
 
 /// A crate as Cargo built it.
@@ -175,9 +197,19 @@ impl Program {
 
     /// Whether an import has a `pub` of any kind.
     pub fn is_visible_outside(&self, import: usize) -> bool {
+        self.statement_of(import).any(|at| self.tokens.text(at) == "pub")
+    }
+
+    /// The crate that an import starts at, if it is another.
+    pub fn source_of(&self, import: usize) -> Option<&Extern> {
+        self.statement_of(import).find_map(|at| self.extern_at(at))
+    }
+
+    /// An import's tokens, with those of the `use` that lead up to it.
+    pub fn statement_of(&self, import: usize) -> impl Iterator<Item = usize> {
         let parts =
             self.ancestors(import).take_while(|&id| self.items[id].kind != ItemKind::Module);
-        parts.flat_map(|id| self.own_tokens(id)).any(|at| self.tokens.text(at) == "pub")
+        parts.flat_map(|id| self.own_tokens(id))
     }
 
     /// As `library::module::item`.

@@ -89,12 +89,12 @@ impl<'a> Renderer<'a> {
         let is_plain = || tokens.calls_around(at).next().is_none() && !tokens.is_in_definition(at);
         match (tokens.text(at), tokens[at].parent) {
             (",", Some(open)) => {
-                let is_tuple_of_one =
-                    || tokens.text(open) == "(" && tokens.list(tokens.inside(open)).len() == 1;
+                // A tuple may need it.
+                let is_list = tokens.text(open) != "(" || tokens[open - 1].is_name();
                 let is_last = (at + 1..tokens.len()).find(is_kept) == Some(tokens[open].end - 1);
                 let is_wanted =
                     self.program.solution().is_none() && tokens[at + 1].gap.contains('\n');
-                is_last && !is_wanted && !is_tuple_of_one() && is_plain()
+                is_last && !is_wanted && is_list && is_plain()
             }
             ("{" | "}", _) => {
                 let list = self.program.item_at(at);

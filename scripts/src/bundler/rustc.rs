@@ -74,7 +74,7 @@ struct Expansion {
 impl<'a> Rustc<'a> {
     pub fn new(judge: &'a Settings) -> Result<Rustc<'a>> {
         let mut rustc = Rustc { judge, cfgs: BTreeSet::new(), version: String::new() };
-        let output = rustc.command().args(["--print=cfg", "--print=sysroot"]).output();
+        let output = rustc.command().arg("--print=cfg").output();
         let output = output.context("cannot run rustc")?;
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         rustc.cfgs = String::from_utf8(output.stdout)?.lines().map(String::from).collect();

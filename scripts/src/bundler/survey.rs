@@ -4,6 +4,7 @@
 //! Every item of a library is marked as deprecated, so each warning is one use, with its names
 //! and methods resolved by rustc.
 
+use super::closure;
 use super::draft::Draft;
 use super::editions::{self, Fix};
 use super::ir::Code;
@@ -78,19 +79,23 @@ impl Surveyor<'_> {
         let krate = &self.program.crates[index];
         let mut command = self.command(krate);
         for (name, found) in &krate.externs {
-            match found {
-                &Extern::Inlined(other) if other != index => {
-                    self.survey_crate(other, scratch, folders)?;
-                    let file = format!("lib{}.rmeta", self.program.crates[other].module);
-                    command.args(rustc::link_flags(name, &folders[&other].join(file)));
-                }
-                Extern::Provided(linked) | Extern::Unusable(Some(linked), _) => {
-                    command.args(rustc::link_flags(name, &linked.file));
-                }
-                _ => {}
+            if let &Extern::Inlined(other) = found
+                && other != index
+            {
+                self.survey_crate(other, scratch, folders)?;
+                let file = format!("lib{}.rmeta", self.program.crates[other].module);
+                command.args(rustc::link_flags(name, &folders[&other].join(file)));
             }
         }
-        self.add_search_paths(krate, folders, &mut command);
+        command
+            .args(krate.linked().flat_map(|(name, linked)| rustc::link_flags(name, &linked.file)));
+        // rustc has to find the dependencies' dependencies too.
+        let crates = &self.program.crates;
+        for other in closure([index], |x| crates[x].inlined()).into_iter().skip(1) {
+            let linked = crates[other].linked().filter_map(|(_, linked)| linked.file.parent());
+            let found = linked.chain([&*folders[&other]]);
+            command.args(found.map(|folder| rustc::joined("-Ldependency=", folder)));
+        }
         let source = self.marked(krate);
         let folder = match krate.is_solution {
             true => self.compile(krate, &mut command, &source, scratch).map(|()| scratch.into()),
@@ -98,32 +103,6 @@ impl Surveyor<'_> {
         };
         folders.insert(index, folder?);
         Ok(())
-    }
-
-    /// rustc has to find the dependencies' dependencies too.
-    fn add_search_paths(
-        &self,
-        krate: &Crate,
-        folders: &BTreeMap<usize, PathBuf>,
-        to: &mut Command,
-    ) {
-        let mut pending: Vec<_> = krate.externs.values().collect();
-        let mut seen = Vec::new();
-        while let Some(found) = pending.pop() {
-            let folder = match found {
-                Extern::Inlined(other) => folders.get(other).map(PathBuf::as_path),
-                Extern::Provided(linked) | Extern::Unusable(Some(linked), _) => {
-                    linked.file.parent()
-                }
-                Extern::Unusable(None, _) => None,
-            };
-            let Some(folder) = folder.filter(|folder| !seen.contains(folder)) else { continue };
-            seen.push(folder);
-            to.arg(rustc::joined("-Ldependency=", folder));
-            if let Extern::Inlined(other) = found {
-                pending.extend(self.program.crates[*other].externs.values());
-            }
-        }
     }
 
     fn command(&self, krate: &Crate) -> Command {
@@ -193,10 +172,8 @@ impl Surveyor<'_> {
 
     fn compile_once(&self, krate: &Crate, rustc: &mut Command, source: &str) -> Result<PathBuf> {
         let mut inputs = format!("{}{rustc:?}{source}", self.rustc.version);
-        for found in krate.externs.values() {
-            if let Extern::Provided(linked) | Extern::Unusable(Some(linked), _) = found {
-                inputs += &format!("{:?}", fs::metadata(&linked.file)?.modified()?);
-            }
+        for (_, linked) in krate.linked() {
+            inputs += &format!("{:?}", fs::metadata(&linked.file)?.modified()?);
         }
         let prefix = format!("{}-", krate.module);
         let folder = self.cache.join(format!("{prefix}{:.16}", text::sha256(inputs.as_bytes())?));

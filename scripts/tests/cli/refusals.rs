@@ -14,6 +14,10 @@ fn a_rare_construct_is_refused_with_its_file_and_line() {
     for (code, cause) in [
         ("macro_rules! m { () => { line!() } } const A: u32 = m!();", "`line!`"),
         ("struct S; const A: fn() -> &'static str = || std::any::type_name::<S>();", "`type_name`"),
+        (
+            "struct S; const A: fn() = || { let x = std::any::type_name::<S>(); eprint!(\"{x}\"); print!(\"{x}\") };",
+            "`type_name`",
+        ),
         ("const A: fn() -> u32 = || std::panic::Location::caller().line();", "`Location::caller`"),
         ("const A: &str = env!(\"CARGO_PKG_NAME\");", "`env!`"),
         ("const A: Option<&str> = option_env!(\"CARGO_PKG_NAME\");", "`option_env!`"),

@@ -34,11 +34,15 @@ fn a_snippet_compiles_above_or_below_a_template_in_every_edition() {
 #[test]
 fn own_libraries_are_listed_and_their_macros_stay_inside() {
     let sandbox = Sandbox::new();
-    let module = "//! Small things.\n#[macro_export] macro_rules! one { () => { 1 } }";
+    let module =
+        "//! Small things.\n#[macro_export] macro_rules! one { () => { $crate::inner::value() } }";
     sandbox.package(
         "mine",
         "edition = '2021'",
-        &[("src/lib.rs", "pub mod io;"), ("src/io.rs", module)],
+        &[
+            ("src/lib.rs", "pub mod io; pub mod inner { pub fn value() -> u8 { 1 } }"),
+            ("src/io.rs", module),
+        ],
     );
     sandbox
         .judge(&["snippet"])

@@ -83,7 +83,8 @@ impl Inliner<'_, '_> {
             let Some(attribute) = tokens.attribute(at) else { continue };
             // A macro may be matching on it, or may repeat it.
             let is_plain = || {
-                tokens.calls_around(at).next().is_none()
+                (tokens.calls_around(at).next().is_none()
+                    || tokens.text(attribute.start) == "macro_export")
                     && !tokens.is_in_matcher(at)
                     && !tokens.has(attribute.clone(), "$")
             };
@@ -110,7 +111,7 @@ impl Inliner<'_, '_> {
             _ if self.program.crate_at(at).is_solution => false,
             "cfg_attr" => tokens.has(attribute, "no_std"),
             "no_std" | "warn" | "deny" | "forbid" | "must_use" | "rustfmt" => true,
-            "macro_export" => self.program.is_exported_macro(tokens[at].item),
+            "macro_export" => true,
             "allow" | "expect" => tokens.list(tokens.inside(at + 1)).iter().all(is_minor_lint),
             _ => false,
         }

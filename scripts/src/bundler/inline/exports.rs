@@ -11,21 +11,16 @@ const EXPORTS: &str = "macros_";
 impl Inliner<'_, '_> {
     pub(super) fn export_macros(&mut self) {
         let program = self.program;
-        let is_export = |&id: &usize| {
-            self.selection.has(id) && program.is_library(id) && program.is_exported_macro(id)
-        };
-        let exports: Vec<_> = (0..program.items.len()).filter(is_export).collect();
-        let carriers: BTreeSet<_> = exports.iter().flat_map(|&id| program.ancestors(id)).collect();
+        let exports = self.selection.exports();
+        let carriers: BTreeSet<_> = exports.iter().flat_map(|x| program.ancestors(x.0)).collect();
         for &module in carriers.iter().filter(|&&id| program.items[id].kind == ItemKind::Module) {
             let mut lines = String::new();
             for (id, item) in program.children(module).filter(|(id, _)| carriers.contains(id)) {
-                let name = &item.name;
-                let path = if item.kind == ItemKind::Module {
-                    &format!("super::{name}::{EXPORTS}::*")
-                } else {
-                    name
-                };
-                lines += &format!("{}pub(crate) use {path};", self.conditions_of(id));
+                let own = exports.iter().filter(|export| export.0 == id).map(|x| x.1.to_string());
+                let below = format!("super::{}::{EXPORTS}::*", item.name);
+                for path in own.chain((item.kind == ItemKind::Module).then_some(below)) {
+                    lines += &format!("{}pub(crate) use {path};", self.conditions_of(id));
+                }
             }
             self.add_to_module(module, format!("pub(crate) mod {EXPORTS}{{{lines}}}"));
             if program.items[module].parent.is_none() {
@@ -47,14 +42,12 @@ impl Inliner<'_, '_> {
     }
 
     /// Gives each module what `#[macro_use] extern crate` gave it.
-    fn import_macros(&mut self, exports: &[usize]) {
+    fn import_macros(&mut self, exports: &[(usize, &str)]) {
         let (program, tokens) = (self.program, &self.program.tokens);
         let kept = || (0..program.items.len()).filter(|&id| self.selection.has(id));
         let mut lines = Vec::new();
         for import in kept().filter(|&id| program.attribute(id, "macro_use").is_some()) {
-            let Some(&Extern::Inlined(source)) =
-                program.own_tokens(import).find_map(|at| program.extern_at(at))
-            else {
+            let Some(&Extern::Inlined(source)) = program.source_of(import) else {
                 continue;
             };
             let krate = program.items[import].krate;
@@ -63,13 +56,10 @@ impl Inliner<'_, '_> {
                 .filter(|&at| self.selection.has_token(at) && tokens.call(at).is_some());
             let called: BTreeSet<_> =
                 calls.flat_map(|at| program.macros.reached(tokens.text(at))).collect();
-            let offered = exports
-                .iter()
-                .map(|&id| &program.items[id])
-                .filter(|x| x.krate == source && called.contains(&*x.name));
-            for name in offered.map(|item| &item.name) {
+            let offered = exports.iter().filter(|x| program.items[x.0].krate == source);
+            for &(_, name) in offered.filter(|(_, name)| called.contains(name)) {
                 let is_namesake = |id: usize, kind| {
-                    program.items[id].name == *name
+                    program.items[id].name == name
                         && program.items[id].kind == kind
                         && program.items[id].krate == krate
                 };
@@ -97,9 +87,9 @@ impl Inliner<'_, '_> {
         lines.into_iter().for_each(|(module, line)| self.add_to_module(module, line));
     }
 
-    fn rewrite_macro_paths(&mut self, exports: &[usize]) {
+    fn rewrite_macro_paths(&mut self, exports: &[(usize, &str)]) {
         let (program, tokens) = (self.program, &self.program.tokens);
-        let is_export = |at| exports.iter().any(|&id| program.items[id].name == tokens.text(at));
+        let is_export = |at| exports.iter().any(|&(_, name)| name == tokens.text(at));
         let defines = |name: &str, in_library: bool| {
             program.macros.rules(name).iter().any(|rules| {
                 self.selection.has_token(rules.start)

@@ -51,6 +51,7 @@ pub fn inline<'a>(
     inliner.rewrite_paths();
     inliner.export_macros();
     fixes.iter().for_each(|fix| inliner.apply(fix));
+    inliner.raise_recursion_limit();
     inliner.wrap_libraries(lints.clone());
     for (module, lines) in inliner.additions {
         let lines: String = lines.iter().map(|line| format!("\n{line}")).collect();
@@ -87,6 +88,20 @@ impl Inliner<'_, '_> {
 
     fn add_to_module(&mut self, module: usize, line: String) {
         self.additions.entry(module).or_default().insert(line);
+    }
+
+    /// A library's `#![recursion_limit]` has an effect only at the top of the file.
+    fn raise_recursion_limit(&mut self) {
+        let (program, tokens) = (self.program, &self.program.tokens);
+        let keys = self.draft.kept().filter(|&at| tokens.starts(at, &["recursion_limit", "="]));
+        let limits: Vec<_> = keys
+            .filter_map(|at| Some((tokens[at + 2].string()?.parse::<u32>().ok()?, at)))
+            .collect();
+        let is_left_to_libraries = program.solution().is_some()
+            && !limits.iter().any(|x| program.crate_at(x.1).is_solution);
+        if let Some((limit, _)) = limits.iter().max().filter(|_| is_left_to_libraries) {
+            self.draft.set(0, format!("#![recursion_limit = \"{limit}\"] "));
+        }
     }
 
     fn wrap_libraries(&mut self, mut lints: BTreeSet<String>) {

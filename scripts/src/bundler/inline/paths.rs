@@ -57,6 +57,7 @@ impl Inliner<'_, '_> {
         let start = tokens.path_start(at);
         let path = match found {
             &Extern::Inlined(krate) => self.path_to(krate),
+            Extern::Std => "::std".into(),
             Extern::Provided(linked) if linked.name != word => format!("::{}", linked.name),
             _ => return,
         };

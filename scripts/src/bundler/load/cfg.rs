@@ -30,6 +30,8 @@ pub struct Conditions<'a> {
     pub cargo: &'a BTreeSet<String>,
     /// Those that rustc and the judge set.
     pub host: &'a BTreeSet<String>,
+    /// Only then may someone build it with a cfg of their own.
+    pub is_users_own: bool,
 }
 
 impl Conditions<'_> {
@@ -54,7 +56,11 @@ impl Conditions<'_> {
             _ if name == "true" || self.cargo.contains(&option) => Built::Always,
             "false" | "feature" | "test" | "doc" | "doctest" | "docsrs" | "miri" => Built::Never,
             _ if self.host.contains(&option) => Built::Here,
-            _ => Built::Elsewhere,
+            "unix" | "windows" | "debug_assertions" | "overflow_checks" | "panic" => {
+                Built::Elsewhere
+            }
+            _ if name.starts_with("target_") || self.is_users_own => Built::Elsewhere,
+            _ => Built::Never,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Reading a crate's modules and included files into one list of tokens.
 
 use super::cfg::{Built, Conditions};
+use super::lexer::lex;
 use crate::bundler::program::Crate;
 use crate::bundler::tokens::{Kind, Token, Tokens};
 use anyhow::{Result, anyhow, ensure};
@@ -8,6 +9,9 @@ use judge_tests::text;
 use proc_macro2::Literal;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+
+/// A larger crate from a registry, such as libc, would take minutes to survey.
+const MOST_TOKENS: usize = 100_000;
 
 /// Where a module's children are looked for.
 struct Folders {
@@ -40,7 +44,7 @@ impl Reader<'_> {
         if source.starts_with("#!/") {
             source.replace_range(..source.find('\n').unwrap_or(source.len()), "");
         }
-        let tokens = Tokens::lex(&source, &path.into()).map_err(|error| {
+        let tokens = lex(&source, &path.into()).map_err(|error| {
             let line = error.span().start().line;
             anyhow!(
                 "{}:{line}: does not compile: a bracket or a quote is unmatched",
@@ -53,6 +57,8 @@ impl Reader<'_> {
             "{} does not compile: it includes itself",
             path.display()
         );
+        let is_small = self.krate.notice.is_none() || self.read.len() + tokens.len() <= MOST_TOKENS;
+        ensure!(is_small, "it has more than {MOST_TOKENS} tokens");
         self.open.push(canonical);
         self.copy(&tokens, 0..tokens.len(), folders)?;
         self.open.pop();

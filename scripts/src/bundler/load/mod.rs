@@ -3,6 +3,7 @@
 mod cfg;
 mod files;
 mod items;
+mod lexer;
 mod licence;
 mod packages;
 mod positions;
@@ -41,7 +42,7 @@ impl Crate {
     }
 
     pub fn conditions<'a>(&'a self, rustc: &'a Rustc) -> Conditions<'a> {
-        Conditions { cargo: &self.options, host: &rustc.cfgs }
+        Conditions { cargo: &self.options, host: &rustc.cfgs, is_users_own: self.notice.is_none() }
     }
 }
 
@@ -179,7 +180,11 @@ fn add_aliases(krate: &mut Crate, index: usize, tokens: &Tokens) {
         krate.externs.entry(krate.name.clone()).or_insert(Extern::Inlined(index));
     }
     for at in (0..tokens.len()).filter(|&at| tokens.follows(at, &["extern", "crate"])) {
-        let own = (tokens.text(at) == "self").then_some(Extern::Inlined(index));
+        let own = match tokens.text(at) {
+            "self" => Some(Extern::Inlined(index)),
+            "std" | "core" | "alloc" => Some(Extern::Std),
+            _ => None,
+        };
         if let Some(target) = own.or(krate.externs.get(tokens.text(at)).cloned())
             && tokens.next(at) == "as"
         {

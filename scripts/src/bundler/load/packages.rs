@@ -8,7 +8,7 @@ use cargo_metadata::semver::{Version, VersionReq};
 use cargo_metadata::{Artifact, BuildScript, Dependency, Message, Metadata, Package, Target};
 use judge_tests::{Problem, Provided, Workspace};
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsStr;
+
 use std::path::Path;
 use std::process::Command;
 
@@ -25,14 +25,18 @@ impl<'a> Packages<'a> {
         Ok(Packages { workspace, members, artifacts: Vec::new(), scripts: Vec::new() })
     }
 
-    /// Builds what the problem depends on, and returns its binary.
-    pub fn build_problem(&mut self, problem: &Problem) -> Result<Artifact> {
-        let mut cargo = self.cargo("rustc");
+    /// Builds what the problem depends on, and finds its binary.
+    pub fn of_problem(
+        workspace: &'a Workspace,
+        problem: &Problem,
+    ) -> Result<(Packages<'a>, Artifact)> {
+        let mut packages = Packages::read(workspace)?;
+        let mut cargo = packages.cargo("rustc");
         cargo.arg("--manifest-path").arg(problem.folder.join("Cargo.toml"));
         // rustc stops after printing, so the solution itself is not built.
-        self.build(cargo.args(["--bin", &problem.name, "--", "--print=sysroot"]))?;
-        let binary = self.artifacts.iter().find(|artifact| artifact.target.is_bin());
-        binary.cloned().context("the problem has no binary")
+        packages.build(cargo.args(["--bin", &problem.name, "--", "--print=sysroot"]))?;
+        let binary = packages.artifacts.iter().find(|artifact| artifact.target.is_bin()).cloned();
+        Ok((packages, binary.context("the problem has no binary")?))
     }
 
     pub fn build_libraries(&mut self, libraries: &[Package]) -> Result<Vec<Artifact>> {
@@ -199,9 +203,6 @@ fn name_and_version(id: &str) -> (&str, &str) {
 
 fn metadata(workspace: &Workspace, manifest: &Path) -> Result<Metadata> {
     let arguments = ["metadata", "--format-version=1", "--no-deps", "--manifest-path"];
-    let mut cargo = workspace.cargo();
-    cargo.args(arguments.map(OsStr::new)).arg(manifest);
-    let output = cargo.output().context("cannot run cargo")?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(serde_json::from_slice(&output.stdout)?)
+    let manifest = manifest.to_str().context("Cargo needs paths in UTF-8")?;
+    Ok(serde_json::from_slice(&workspace.ask_cargo(&[&arguments[..], &[manifest]].concat())?)?)
 }

@@ -1,6 +1,6 @@
 //! Macros whose value depends on where the code is, or on who builds it.
 
-use crate::bundler::macros::is_in_message;
+use crate::bundler::messages::is_for_message;
 use crate::bundler::program::Program;
 use crate::bundler::rustc::Rustc;
 use crate::bundler::tokens::Kind;
@@ -17,7 +17,7 @@ pub fn settle(program: &mut Program, rustc: &Rustc, workspace: &Path) {
     let tokens = &program.tokens;
     let matters = |at: usize| {
         let conditions = program.crate_at(at).conditions(rustc);
-        !is_in_message(tokens, at) && !conditions.is_idle(tokens, at)
+        !is_for_message(tokens, at) && !conditions.is_idle(tokens, at)
     };
     let is_position = |at: usize| POSITIONS.contains(&tokens.text(at)) && is_builtin(program, at);
     let positional = program.macros.with(|at, found| {

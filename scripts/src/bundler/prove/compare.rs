@@ -3,8 +3,9 @@
 //! Each of the program's own functions that can run must be there in both, with the same
 //! instructions, callees and data. What std does then follows from its functions' names.
 
+use crate::bundler::closure;
 use crate::bundler::ir::{Code, Function, Step, opcode};
-use crate::bundler::macros::is_in_message;
+use crate::bundler::messages::is_in_message;
 use crate::bundler::program::Program;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,9 +26,8 @@ const QUOTING: [&str; 13] = [
     "unreachable",
 ];
 /// Instructions that only move values about, and so vary with the edition.
-const PLUMBING: [&str; 9] = [
+const PLUMBING: [&str; 8] = [
     "alloca",
-    "br",
     "extractvalue",
     "getelementptr",
     "insertvalue",
@@ -120,18 +120,20 @@ impl<'a> Comparison<'a> {
     /// which calls may follow which.
     fn effects(&self, function: &Function, code: &Code) -> BTreeMap<String, Vec<Option<usize>>> {
         let operations: Vec<_> = function.steps.iter().map(|x| self.operation(x, code)).collect();
-        let (mut effects, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
-        let mut pending = vec![(0, "")];
-        while let Some((index, mut last_call)) = pending.pop() {
-            let Some(step) = function.steps.get(index).filter(|_| seen.insert((index, last_call)))
-            else {
-                continue;
-            };
-            if operations[index].is_some() && step.callee.is_some() {
-                effects.insert(format!("{last_call} then {}", code.callee(step)), vec![step.at]);
-                last_call = code.callee(step);
-            }
-            pending.extend(step.next.iter().map(|&next| (next, last_call)));
+        let is_call =
+            |index: usize| operations[index].is_some() && function.steps[index].callee.is_some();
+        let callee = |index: usize| code.callee(&function.steps[index]);
+        // Each step that can run, with each call that may have come last before it.
+        let seen = closure((!operations.is_empty()).then_some((0, "")), |(index, last_call)| {
+            let last_call = if is_call(index) { callee(index) } else { last_call };
+            function.steps[index].next.iter().map(move |&next| (next, last_call))
+        });
+        let mut effects = BTreeMap::<_, Vec<_>>::new();
+        for &(index, last_call) in seen.iter().filter(|x| is_call(x.0)) {
+            effects.insert(
+                format!("{last_call} then {}", callee(index)),
+                vec![function.steps[index].at],
+            );
         }
         // An edition may copy a drop into both arms of a branch, so drops are not counted.
         for index in seen.into_iter().map(|(index, _)| index).collect::<BTreeSet<_>>() {
@@ -156,7 +158,7 @@ impl<'a> Comparison<'a> {
                 constants.is_empty()
                     || step.text.starts_with("store i8 ") && matches!(constants[..], ["0" | "1"])
             }
-            "ret" => constants.is_empty(),
+            "ret" | "br" => constants.is_empty(),
             _ if name.starts_with(DROP) => !is_noticeable(code, step),
             _ => PLUMBING.contains(&name) || PANICS_AND_COPIES.iter().any(|x| name.starts_with(x)),
         };
@@ -179,7 +181,7 @@ fn is_noticeable(code: &Code, drop: &Step) -> bool {
             && !name.starts_with("<alloc::")
             && GUARDS.iter().any(|guard| name.contains(guard))
     };
-    code.reach(&drop.functions, |_, _| true).iter().any(|x| x.at.is_some() || is_guard(&x.name))
+    code.reach(&drop.functions, |_| true).iter().any(|x| x.at.is_some() || is_guard(&x.name))
 }
 
 /// The numbers and symbols among an instruction's operands.

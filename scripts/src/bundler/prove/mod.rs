@@ -156,9 +156,9 @@ pub fn provided<'a>(
     program: &'a Program,
     draft: &Draft,
 ) -> impl Iterator<Item = &'a Linked> + use<'a> {
+    // A path that has been respelled is all in its first token.
     let found = (0..program.tokens.len()).filter(|&at| {
-        draft.text(at).is_some()
-            || draft.text(at.saturating_sub(1)).is_some_and(|x| x.starts_with("::"))
+        program.tokens[at].is_head && draft.text(program.tokens.path_start(at)).is_some()
     });
     let linked = found.filter_map(|at| match program.extern_at(at)? {
         Extern::Provided(linked) => Some((&linked.name, linked)),

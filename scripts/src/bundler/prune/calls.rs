@@ -14,6 +14,8 @@ pub struct Call<'a> {
     pub items: Words<'a>,
     /// The names of the functions and constants that it makes, in `impl`s too.
     pub members: Words<'a>,
+    /// The macros that it makes with `#[macro_export]`.
+    pub exports: Words<'a>,
     pub makes_imports: bool,
 }
 
@@ -23,6 +25,7 @@ impl<'a> Call<'a> {
         let expanded = program.expanded(id);
         let is_in_module = program.items[id].parent == Some(program.module_of(id));
         let has_impl = !is_in_module || expanded.iter().any(|&at| tokens.text(at) == "impl");
+        let has_export = expanded.iter().any(|&at| tokens.text(at) == "macro_export");
         let mut has_unknown_members = false;
         for at in expanded {
             let is_variable = tokens.previous(at) == "$";
@@ -34,12 +37,15 @@ impl<'a> Call<'a> {
             let is_member = is_constant || matches!(keyword, "fn" | "type");
             let is_item =
                 matches!(keyword, "struct" | "enum" | "union" | "trait" | "mod" | "static" | "ref");
+            let is_macro = tokens.follows(at - usize::from(is_variable), &["macro_rules", "!"]);
+            let is_item = is_item || is_macro;
             let is_body = |open| tokens.text(open) == "{" && tokens.is_function_body(open);
             if (is_item || is_member || tokens[at].is_import) && !tokens.groups(at).any(is_body) {
                 let names = names_at(program, id, at);
                 call.items.extend(names.iter().filter(|_| is_item || is_member && !has_impl));
                 has_unknown_members |= is_member && is_variable && !is_direct(program, id, at);
                 call.members.extend(names.iter().filter(|_| is_member));
+                call.exports.extend(names.iter().filter(|_| is_macro && has_export));
                 call.makes_imports |= tokens[at].is_import;
             }
             if !is_variable {

@@ -1,10 +1,11 @@
 //! The survey's uses as edges between items, and what each `impl` is for.
 
 use super::calls::{Call, names_at};
+use crate::bundler::closure;
 use crate::bundler::load::Built;
 use crate::bundler::program::{Header, ItemKind, Program};
 use crate::bundler::survey::Use;
-use crate::bundler::tokens::Kind;
+use crate::bundler::tokens::{Kind, is_primitive};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
@@ -22,6 +23,8 @@ pub struct Graph<'a> {
     pub calls: BTreeMap<usize, Call<'a>>,
     /// By their items.
     pub impls: BTreeMap<usize, Impl<'a>>,
+    /// For each crate, itself and those whose names a `use …::*` may bring into it.
+    pub globbed: Vec<Vec<usize>>,
 }
 
 /// An `impl`, or an item that hides some: a macro call, or a `const _`.
@@ -44,6 +47,7 @@ impl<'a> Graph<'a> {
             named: HashMap::new(),
             calls: BTreeMap::new(),
             impls: BTreeMap::new(),
+            globbed: Vec::new(),
         };
         let built =
             || (0..program.items.len()).filter(|&id| program.last_token(id).built != Built::Never);
@@ -68,11 +72,53 @@ impl<'a> Graph<'a> {
             };
             graph.impls.extend(found.map(|found| (id, found)));
         }
+        graph.globbed = (0..program.crates.len()).map(|krate| graph.globbed_by(krate)).collect();
         graph
+    }
+
+    fn globbed_by(&self, krate: usize) -> Vec<usize> {
+        let program = self.program;
+        closure([krate], |krate| {
+            let is_glob = |&id: &usize| {
+                program.items[id].name == "*"
+                    || self.calls.get(&id).is_some_and(|x| x.makes_imports)
+            };
+            let globs = (0..program.items.len())
+                .filter(move |&id| program.items[id].krate == krate)
+                .filter(is_glob);
+            globs
+                .flat_map(|id| program.statement_of(id))
+                .filter_map(|at| program.extern_at(at)?.inlined())
+                .collect::<Vec<_>>()
+        })
     }
 
     pub fn named(&self, name: &str) -> &[usize] {
         self.named.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// An item that implements a trait, and makes nothing that could be asked for by name.
+    pub fn mere_impl(&self, id: usize) -> Option<&Impl<'a>> {
+        let makes_nothing = || self.calls.get(&id).is_none_or(|call| call.items.is_empty());
+        self.impls.get(&id).filter(|found| !found.traits.is_empty() && makes_nothing())
+    }
+
+    /// A module, those that it imports everything from, and the traits that any of them has.
+    pub fn scope_of(&self, module: usize) -> Vec<usize> {
+        let items = &self.program.items;
+        closure([module], |module| {
+            let within = self
+                .program
+                .items_within(module)
+                .filter(move |_| items[module].kind == ItemKind::Module);
+            within.flat_map(move |id| {
+                let imported =
+                    self.targets_of(id).filter(move |_| items[id].kind == ItemKind::Import);
+                imported.chain([id]).filter(move |&x| {
+                    items[x].kind == ItemKind::Trait || items[id].name == "*" && x != id
+                })
+            })
+        })
     }
 
     pub fn targets_of(&self, item: usize) -> impl Iterator<Item = usize> {
@@ -170,9 +216,4 @@ impl<'a> Graph<'a> {
 pub fn words_of(text: &str) -> Words<'_> {
     let names = text.split(|x: char| !x.is_alphanumeric() && x != '_').filter(|x| !x.is_empty());
     names.chain(SHAPES.into_iter().filter(|shape| text.contains(shape))).collect()
-}
-
-fn is_primitive(word: &str) -> bool {
-    let width = word.strip_prefix(['i', 'u', 'f']).unwrap_or_default();
-    width == "size" || width.parse::<u8>().is_ok() || matches!(word, "bool" | "char" | "str")
 }

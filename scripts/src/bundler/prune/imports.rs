@@ -8,10 +8,20 @@ impl Selection<'_> {
     pub(super) fn is_import_needed(&self, id: usize) -> bool {
         let (program, item) = (self.program, &self.program.items[id]);
         let is_in_use = self.kept[program.crates[item.krate].root];
+        // A facade has nothing but imports, and may be reached through another's `*`.
+        let mut globbing = program.crates.iter().zip(&self.graph.globbed);
+        if !globbing.any(|(krate, seen)| self.kept[krate.root] && seen.contains(&item.krate)) {
+            return false;
+        }
         let has_code = self.has_code[program.module_of(id)];
         let is_named = self.words.contains(&*item.name);
         // A trait has its effect without being named.
         let may_be_implicit = item.name.starts_with(|x: char| x.is_uppercase() || "*_".contains(x));
+        if self.is_named_by_other_builds(id)
+            && !matches!(program.source_of(id), Some(Extern::Unusable(..)))
+        {
+            return true;
+        }
         if program.last_token(id).built.is_uncertain() {
             let is_seen = has_code || item.is_public && self.kept[program.module_of(id)];
             return is_seen && (is_named || may_be_implicit) && self.has_source(id);
@@ -46,12 +56,10 @@ impl Selection<'_> {
 
     /// Whether the crate that an import starts at will be there.
     fn has_source(&self, id: usize) -> bool {
-        let program = self.program;
-        let path = program.ancestors(id).take_while(|&x| program.items[x].kind != ItemKind::Module);
-        match path.flat_map(|part| program.own_tokens(part)).find_map(|at| program.extern_at(at)) {
-            Some(&Extern::Inlined(krate)) => self.kept[program.crates[krate].root],
+        match self.program.source_of(id) {
+            Some(&Extern::Inlined(krate)) => self.kept[self.program.crates[krate].root],
             Some(Extern::Unusable(..)) => false,
-            Some(Extern::Provided(_)) | None => true,
+            Some(Extern::Provided(_) | Extern::Std) | None => true,
         }
     }
 

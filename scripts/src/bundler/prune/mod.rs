@@ -94,6 +94,17 @@ impl<'a> Selection<'a> {
         program.items[caller.flatten().unwrap_or(item)].krate
     }
 
+    /// The libraries' exported macros that are kept, each with the item that makes it.
+    pub fn exports(&self) -> Vec<(usize, &'a str)> {
+        let (program, graph) = (self.program, self.graph);
+        let kept = (0..self.kept.len()).filter(|&id| self.kept[id] && program.is_library(id));
+        let names = |id: usize| {
+            let made = graph.calls.get(&id).into_iter().flat_map(|call| &call.exports).copied();
+            made.chain(program.is_exported_macro(id).then_some(&*program.items[id].name))
+        };
+        kept.flat_map(|id| names(id).map(move |name| (id, name))).collect()
+    }
+
     /// Moves on to the next margin, if there is one.
     pub fn widen(&mut self) -> bool {
         self.margin = match self.margin {
@@ -120,7 +131,7 @@ impl<'a> Selection<'a> {
             while let Some(item) = self.pending.pop() {
                 self.follow(item);
             }
-            self.catch_up_with_other_builds();
+            while self.catch_up_with_other_builds() {}
             for item in 0..self.kept.len() {
                 if !self.kept[item] && self.is_implied(item) {
                     self.keep(item);
@@ -227,7 +238,7 @@ impl<'a> Selection<'a> {
     }
 
     fn is_impl_implied(&self, id: usize) -> bool {
-        let Some(found) = self.graph.impls.get(&id).filter(|_| self.is_mere_impl(id)) else {
+        let Some(found) = self.graph.mere_impl(id) else {
             return false;
         };
         let is_blanket = matches!(&self.program.items[id].kind,
@@ -236,12 +247,6 @@ impl<'a> Selection<'a> {
         let is_implicit = ["Drop", "Copy", "Send", "Sync"].iter().any(|x| found.traits.contains(x));
         let is_wanted = self.margin > Margin::None || is_blanket || is_implicit;
         is_wanted && !found.needs.is_empty() && self.can_apply(found)
-    }
-
-    /// Whether an item implements a trait, and makes nothing that could be asked for by name.
-    fn is_mere_impl(&self, id: usize) -> bool {
-        self.graph.impls.get(&id).is_some_and(|found| !found.traits.is_empty())
-            && self.graph.calls.get(&id).is_none_or(|call| call.items.is_empty())
     }
 
     fn can_apply(&self, found: &Impl) -> bool {

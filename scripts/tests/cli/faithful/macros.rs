@@ -30,7 +30,8 @@ fn a_no_std_library_has_allocs_macros() {
     let library = r#"
         #![no_std]
         #[macro_use] extern crate alloc;
-        pub mod inner { pub fn f() -> alloc::string::String { format!("{:?}", (vec![1], alloc::vec![2], ::core::u8::MAX)) } }"#;
+        extern crate core as base;
+        pub mod inner { pub fn f() -> alloc::string::String { format!("{:?}", (vec![1], alloc::vec![2], ::core::u8::MAX, base::cmp::max(1, 2))) } }"#;
     same(r#"fn main() { println!("{}", lib::inner::f()) }"#, &[("src/lib.rs", library)]);
 }
 
@@ -93,4 +94,33 @@ fn code_that_is_turned_into_text_keeps_its_spaces() {
         macro_rules! show { ($($x:tt)*) => { stringify!($($x)*) } }
         pub fn f() -> [&'static str; 2] { [show!(a + b, [c, d,]), stringify!(a+b < -1)] }"#;
     same(r#"fn main() { println!("{:?}", lib::f()) }"#, &[("src/lib.rs", library)]);
+}
+
+#[test]
+fn tokens_that_need_their_spaces_and_commas_keep_them() {
+    let library = r##"
+        fn first<A, B>(a: A, _: B,) -> A { a }
+        pub fn f(x: i32) -> String {
+            let one: (Result<u8, u8>,) = (first::<_, u8>(Ok(1), 2,),);
+            let (pair, r) = (((1, 2),), & &x);
+            let all = (x < -1, x - -1, x / *&2, 1. .. 2., pair.0 .1, 1 .max(2), | | 3, r"a", b'a' as u8 & &1);
+            format!("{:?}", (one, r, all.0, all.1, all.2, all.3, all.4, all.5, all.6(), all.7, all.8))
+        }"##;
+    same(r#"fn main() { println!("{}", lib::f(-4)) }"#, &[("src/lib.rs", library)]);
+}
+
+#[test]
+fn a_macro_may_export_macros_and_recurse_deeply() {
+    let library = format!(
+        r#"#![recursion_limit = "300"]
+        macro_rules! constant {{ ($name:ident, $x:expr) => {{ #[macro_export] macro_rules! $name {{ () => {{ $x }} }} }} }}
+        constant!(three, 3);
+        constant!(idle, 4);
+        macro_rules! wrap {{ ($($item:item)*) => {{ $($item)* }} }}
+        pub mod inner {{ wrap! {{ #[macro_export] macro_rules! count {{ () => {{ 0 }}; ($a:tt $($b:tt)*) => {{ 1 + $crate::count!($($b)*) }} }} }} }}
+        pub fn f() -> u32 {{ macro_rules! deep {{ () => {{ 0 }}; ($a:tt $($b:tt)*) => {{ 1 + deep!($($b)*) }} }} deep!({}) }}"#,
+        "a ".repeat(200)
+    );
+    let main = r#"use lib::three; fn main() { println!("{} {} {}", three!(), lib::count!(a b), lib::f()) }"#;
+    assert!(!same(main, &[("src/lib.rs", &library)]).contains("idle"));
 }
