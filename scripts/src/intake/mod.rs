@@ -11,7 +11,7 @@ use crate::case_store::CaseStore;
 use crate::{scaffold, terminal};
 use anstream::println;
 use anyhow::{Context, Result};
-use judge_tests::Workspace;
+use judge_tests::{Comparison, Workspace};
 
 /// Reports what it did, or why it could not.
 pub fn accept(workspace: &Workspace, task: Result<Task>) {
@@ -34,8 +34,12 @@ fn add(workspace: &Workspace, task: &Task) -> Result<()> {
     } else {
         format!("it has no samples: `cargo judge add {name}` takes a case")
     };
-    if let Err(error) = workspace.problem(&name) {
-        terminal::warning(format!("{error:#}"));
+    match workspace.problem(&name) {
+        Ok(problem) if problem.settings.comparison == Comparison::Unjudged => {
+            terminal::warning(format!("`{name}` is not judged while it has compare = \"none\""));
+        }
+        Ok(_) => {}
+        Err(error) => terminal::warning(format!("{error:#}")),
     }
     println!("{}: {action} crates/{name}/src/main.rs; {cases}", task.title());
     Ok(())
