@@ -106,7 +106,8 @@ impl<'a> Prover<'a> {
                 && tokens.groups(matcher).filter(|open| item.tokens.contains(open)).count() == 1
                 && !selection.is_macro_for_other_builds(&item.name)
             {
-                let end = tokens[tokens[matcher].end + "=>".len()].end;
+                // Past the matcher, the two marks of `=>`, and the rule's body.
+let end = tokens[tokens[matcher].end + 2].end;
                 draft.remove(matcher..end + usize::from(tokens.text(end) == ";"));
             }
         }

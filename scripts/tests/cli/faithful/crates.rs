@@ -93,14 +93,19 @@ fn the_judges_crates_stay_out_and_are_linked_for_the_check() {
 }
 
 #[test]
-fn nothing_is_downloaded_that_a_test_does_not_need() {
+fn nothing_is_fetched_that_a_test_does_not_need() {
     let sandbox = Sandbox::new();
-    // The lock file has this crate, but only a build for Windows fetches it.
-    let uses =
-        "[dependencies]\ncontest-kit.workspace = true\n[dev-dependencies]\nwindows-sys = '*'";
-    package(&sandbox, "app", uses, "fn main() { contest_kit::io::run(|_, out| { out.line(1); }) }");
-    for arguments in [&["bundle", "app", "--no-check"][..], &["snippet", "io"]] {
-        let mut command = assert_cmd::Command::from_std(sandbox.command(arguments));
-        command.env("CARGO_NET_OFFLINE", "true").assert().success();
-    }
+    std::fs::remove_dir_all(sandbox.path("crates/contest-kit")).unwrap();
+    // A registry that lists one crate, and does not have its file.
+    let source = "source.crates-io.replace-with = 'local'\nsource.local.local-registry = 'registry'";
+    sandbox.write(".cargo/config.toml", source);
+    let entry = r#"{"name":"absent","vers":"1.0.0","deps":[],"cksum":"0","features":{}}"#;
+    sandbox.write("registry/index/ab/se/absent", entry);
+    let absent = "[dev-dependencies]\nabsent = '1'";
+    package(&sandbox, "lib", absent, "pub fn f() {}");
+    let uses = format!("[dependencies]\nlib.path = '../lib'\n{absent}");
+    package(&sandbox, "app", &uses, "fn main() { lib::f() }");
+    assert!(sandbox.workspace.ask_cargo(&["metadata"]).is_err());
+    sandbox.judge(&["bundle", "app", "--no-check"]).success();
+    sandbox.judge(&["snippet", "lib"]).success();
 }
