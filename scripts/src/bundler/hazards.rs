@@ -12,10 +12,12 @@ use std::collections::BTreeSet;
 const KIT: &str = "contest_kit";
 const RUNS: [&str; 2] = ["run", "run_files"];
 
-const PRINTS: &str = "this: it writes to stdout inside `io::run`, which has a buffer of its own, so \
-    the output would be out of order. Use `output.line(…)`, or `eprintln!` for debugging";
+const PRINTS: &str = "this: it writes to stdout inside `io::run`, which has a buffer of its own, \
+    so the output would be out of order. Use `output.line(…)`, or `eprintln!` for debugging";
 const READS: &str = "this: it reads stdin inside or after `io::run`, which has already read ahead. \
     Use `input.read()` or `input.line()`";
+const POSITION: &str = "`type_name` or `Location::caller` outside a message for stderr, as its \
+    value would change";
 
 pub fn check(program: &Program, code: &Code) -> Result<()> {
     let calls = Calls { program, code };
@@ -51,8 +53,7 @@ impl Calls<'_> {
             !x.functions.is_empty()
                 && x.at.is_some_and(|at| !is_for_message(&self.program.tokens, at))
         });
-        let what = "`type_name` or `Location::caller` outside a message for stderr, as its value would change";
-        self.refuse(steps, is_position, what)
+        self.refuse(steps, is_position, POSITION)
     }
 
     fn check_streams(&self) -> Result<()> {

@@ -203,7 +203,7 @@ impl<'a> Reader<'a> {
         let (mut lines, mut blocks) = (Vec::new(), HashMap::new());
         let mut rest = entry.body.unwrap_or_default();
         while !rest.is_empty() {
-            // An instruction goes on over the lines that are indented further, and a `switch`'s `]`.
+            // An instruction goes on over lines that are indented further, and a `switch`'s `]`.
             let is_end =
                 |&end: &usize| !["\n   ", "\n  ]"].iter().any(|x| rest[end..].starts_with(x));
             let end = rest.match_indices('\n').map(|x| x.0).find(is_end).unwrap_or(rest.len());

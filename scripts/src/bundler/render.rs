@@ -126,7 +126,7 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// A snippet is for reading, so it keeps its lines and spaces. A bundle has a line for each item.
+    /// A snippet is for reading, so it keeps its lines. A bundle has a line for each item.
     fn break_line(&mut self, last: usize, at: usize) {
         let tokens = &self.program.tokens;
         if self.program.solution().is_none() {
@@ -157,7 +157,7 @@ impl<'a> Renderer<'a> {
             || JOINED.contains(&&*String::from_iter([left, right]));
         let may_show =
             || tokens.calls_around(at).any(|call| self.quoting.contains(tokens.text(call)));
-        would_join || self.program.solution().is_none() || may_show()
+        would_join || self.program.solution().is_none() && !self.text.ends_with("::") || may_show()
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Survey {
 #[derive(Serialize, Deserialize)]
 pub struct Use {
     pub at: usize,
-    /// The first token of what is used. What a macro makes has the mark of the item around the call.
+    /// The first token of what is used or, if a macro made that, of the item around the call.
     pub mark: usize,
     /// As `module::Type::method`.
     pub path: String,

@@ -117,7 +117,7 @@ impl Inliner<'_, '_> {
                     && !defines(word, true)
                     && self.selection.reader(at) != 0
                 {
-                    // The solution comes first, so its own `println!` would reach into the libraries.
+                    // The solution comes first, so its own `println!` would reach the libraries.
                     self.draft.prepend(at, "std::");
                 }
             }

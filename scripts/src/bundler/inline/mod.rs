@@ -1,13 +1,14 @@
 //! The fourth step: respelling the kept tokens, so that they mean the same inside one crate.
 
 mod attributes;
+mod conditions;
 mod exports;
 mod paths;
 
 use super::draft::Draft;
 use super::editions::Fix;
 use super::load::Built;
-use super::program::{Extern, Program};
+use super::program::{Crate, Extern, Program};
 use super::prune::Selection;
 use super::rustc::Rustc;
 use anyhow::Result;
@@ -84,6 +85,11 @@ impl Inliner<'_, '_> {
             Some(_) => self.draft.replace(tokens.clone(), format!(" {text} ")),
             None => {}
         }
+    }
+
+    /// The crate whose features and `crate` a token means.
+    fn reader(&self, at: usize) -> &Crate {
+        &self.program.crates[self.selection.reader(at)]
     }
 
     fn add_to_module(&mut self, module: usize, line: String) {

@@ -52,8 +52,8 @@ impl Inliner<'_, '_> {
     }
 
     fn other_crate(&mut self, at: usize, found: &Extern) {
-        let (program, tokens, word) =
-            (self.program, &self.program.tokens, self.program.tokens.text(at));
+        let (program, tokens) = (self.program, &self.program.tokens);
+        let word = tokens.text(at);
         let start = tokens.path_start(at);
         let path = match found {
             &Extern::Inlined(krate) => self.path_to(krate),
@@ -150,8 +150,8 @@ impl Inliner<'_, '_> {
 
     /// The first word of a library's path, when it is no other crate's name.
     fn library_head(&mut self, at: usize) {
-        let (program, tokens, word) =
-            (self.program, &self.program.tokens, self.program.tokens.text(at));
+        let (program, tokens) = (self.program, &self.program.tokens);
+        let word = tokens.text(at);
         let (krate, start) = (program.item_at(at).krate, tokens.path_start(at));
         let edition = program.crates[krate].edition;
         let is_path = tokens.next(at) == "::" || tokens[at].is_import;
@@ -172,8 +172,8 @@ impl Inliner<'_, '_> {
     /// Whether a crate's name at the start of a path stands for something nearer. A wrong guess
     /// fails the proof.
     pub(super) fn is_shadowed(&self, at: usize) -> bool {
-        let (program, tokens, name) =
-            (self.program, &self.program.tokens, self.program.tokens.text(at));
+        let (program, tokens) = (self.program, &self.program.tokens);
+        let name = tokens.text(at);
         let module = program.module_of(tokens[at].item);
         let is_own_statement = |other: usize| tokens[at].is_import && other == tokens[at].item;
         let nearby = || {

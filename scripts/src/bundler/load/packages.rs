@@ -76,8 +76,11 @@ impl<'a> Packages<'a> {
         let find = |all: &Metadata| {
             all.packages.iter().find(|x| x.manifest_path == artifact.manifest_path).cloned()
         };
+        let is_vendored =
+            artifact.manifest_path.starts_with(&self.members.workspace_root) && !is_local(artifact);
         let found = match find(&self.members) {
             Some(member) => Some(member),
+            None if is_vendored => self.describe_copy(artifact)?,
             None => find(&metadata(self.workspace, artifact.manifest_path.as_ref())?),
         };
         found.with_context(|| format!("Cargo does not describe {}", artifact.manifest_path))
@@ -92,7 +95,7 @@ impl<'a> Packages<'a> {
             krate.environment.extend(script.env.iter().cloned());
             krate.environment.insert("OUT_DIR".into(), script.out_dir.to_string());
         }
-        if !krate.package.repr.starts_with("path+") {
+        if !is_local(artifact) {
             krate.notice = Some(licence::notice(package)?);
         }
         Ok(krate)
@@ -112,6 +115,22 @@ impl<'a> Packages<'a> {
             linked.warnings.push(format!("the judge's {name} may lack the feature `{feature}`"));
         }
         Ok(linked)
+    }
+
+    /// Cargo describes no package that is inside a workspace without being a member.
+    fn describe_copy(&self, artifact: &Artifact) -> Result<Option<Package>> {
+        let (folder, copy) = (artifact.manifest_path.with_file_name(""), tempfile::tempdir()?);
+        for entry in walkdir::WalkDir::new(&folder).min_depth(1) {
+            let entry = entry?;
+            let path = copy.path().join(entry.path().strip_prefix(&folder)?);
+            match entry.file_type().is_dir() {
+                true => fs_err::create_dir(path)?,
+                false => _ = fs_err::copy(entry.path(), path)?,
+            }
+        }
+        let mut found = metadata(self.workspace, &copy.path().join("Cargo.toml"))?.packages.pop();
+        found.iter_mut().for_each(|x| x.manifest_path = artifact.manifest_path.clone());
+        Ok(found)
     }
 
     /// A crate that a proc macro or a build script uses is built again for them, unoptimised.
@@ -182,6 +201,10 @@ pub fn features(package: &Package, asked: &[String]) -> Vec<String> {
         }
     }
     found.into_iter().collect()
+}
+
+fn is_local(artifact: &Artifact) -> bool {
+    artifact.package_id.repr.starts_with("path+")
 }
 
 fn is_library(target: &Target) -> bool {

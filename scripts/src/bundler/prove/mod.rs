@@ -15,6 +15,9 @@ use compare::Comparison;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+const USUAL_CAUSES: &str = "Look for a crate's path that a macro turns into text, `crate::` or a \
+    feature in a macro that several crates call, or a name that is both a crate's and a module's";
+
 pub struct Prover<'a> {
     pub program: &'a Program,
     pub rustc: &'a Rustc<'a>,
@@ -107,7 +110,7 @@ impl<'a> Prover<'a> {
                 && !selection.is_macro_for_other_builds(&item.name)
             {
                 // Past the matcher, the two marks of `=>`, and the rule's body.
-let end = tokens[tokens[matcher].end + 2].end;
+                let end = tokens[tokens[matcher].end + 2].end;
                 draft.remove(matcher..end + usize::from(tokens.text(end) == ";"));
             }
         }
@@ -115,13 +118,9 @@ let end = tokens[tokens[matcher].end + 2].end;
     }
 
     fn change_of_meaning(&self, at: usize) -> Error {
-        let advice = self.edition_advice(at).unwrap_or(
-            "Look for a crate's path that a macro turns into text, `crate::` or a feature in a macro \
-             that several crates call, or a name that is both a crate's and a module's"
-                .into(),
-        );
-        self.program
-            .refusal(at, &format!("this, as it would mean something else in one file. {advice}"))
+        let advice = self.edition_advice(at).unwrap_or(USUAL_CAUSES.into());
+        let what = format!("this, as it would mean something else in one file. {advice}");
+        self.program.refusal(at, &what)
     }
 
     fn failure_to_compile(&self, diagnostics: &[Diagnostic], errors: &[&Diagnostic]) -> Error {

@@ -97,7 +97,8 @@ fn nothing_is_fetched_that_a_test_does_not_need() {
     let sandbox = Sandbox::new();
     std::fs::remove_dir_all(sandbox.path("crates/contest-kit")).unwrap();
     // A registry that lists one crate, and does not have its file.
-    let source = "source.crates-io.replace-with = 'local'\nsource.local.local-registry = 'registry'";
+    let source =
+        "source.crates-io.replace-with = 'local'\nsource.local.local-registry = 'registry'";
     sandbox.write(".cargo/config.toml", source);
     let entry = r#"{"name":"absent","vers":"1.0.0","deps":[],"cksum":"0","features":{}}"#;
     sandbox.write("registry/index/ab/se/absent", entry);
@@ -108,4 +109,27 @@ fn nothing_is_fetched_that_a_test_does_not_need() {
     assert!(sandbox.workspace.ask_cargo(&["metadata"]).is_err());
     sandbox.judge(&["bundle", "app", "--no-check"]).success();
     sandbox.judge(&["snippet", "lib"]).success();
+}
+
+#[test]
+fn a_vendored_crate_works_and_a_licence_without_a_notice_gets_one_line() {
+    let sandbox = Sandbox::new();
+    std::fs::remove_dir_all(sandbox.path("crates/contest-kit")).unwrap();
+    let source = "source.crates-io.replace-with = 'local'\nsource.local.directory = 'vendor'";
+    sandbox.write(".cargo/config.toml", source);
+    for (path, content) in [
+        (".cargo-checksum.json", r#"{"files":{}}"#),
+        ("Cargo.toml", "[package]\nname = 'free'\nversion = '1.0.0'\nlicense = 'CC0-1.0'"),
+        ("LICENSE", "A long text, without warranty."),
+        ("src/lib.rs", "pub fn f() -> u8 { 1 }"),
+    ] {
+        sandbox.write(format!("vendor/free/{path}"), content);
+    }
+    package(
+        &sandbox,
+        "app",
+        "[dependencies]\nfree = '1'",
+        "fn main() { print!(\"{}\", free::f()) }",
+    );
+    assert!(assert_faithful(&sandbox, "2021").contains("\n/* free 1.0.0, CC0-1.0 */\n"));
 }
