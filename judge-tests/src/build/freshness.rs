@@ -10,9 +10,12 @@ use std::path::{Path, PathBuf};
 
 /// Records what has just been built, has Cargo forget the packages that it wrongly kept, and tells
 /// whether there were any.
-pub fn discard_stale(workspace: &Workspace, artifacts: &[Artifact]) -> Result<bool> {
+pub fn discard_stale<'a>(
+    workspace: &Workspace,
+    artifacts: impl Iterator<Item = &'a Artifact>,
+) -> Result<bool> {
     let mut clean = Vec::new();
-    for artifact in artifacts.iter().filter(|artifact| artifact.package_id.starts_with("path+")) {
+    for artifact in artifacts.filter(|artifact| artifact.package_id.starts_with("path+")) {
         let Some(file) = artifact.filenames.first() else { continue };
         // Examples of one name share a file, whichever package they are from.
         let package = text::sha256(artifact.package_id.as_bytes())?;

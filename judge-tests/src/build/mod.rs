@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 /// How much of a failed build a test shows.
 const LINES_IN_A_TEST: usize = 16;
@@ -42,8 +42,7 @@ struct Diagnostic {
 struct Build {
     artifacts: Vec<Artifact>,
     diagnostics: Vec<Diagnostic>,
-    /// Cargo's stderr, if it failed.
-    failure: Option<String>,
+    output: Output,
 }
 
 impl Workspace {
@@ -75,6 +74,12 @@ impl Workspace {
         self.executable(Build::run(cargo)?, name)
     }
 
+    /// Runs a Cargo command that writes JSON messages, for the libraries that it builds.
+    pub fn build_libraries(&self, cargo: &mut Command) -> Result<Output> {
+        let _lock = self.lock_builds()?;
+        Ok(self.build_afresh(cargo, |artifact| artifact.executable.is_none())?.output)
+    }
+
     fn build_target(
         &self,
         problem: &Problem,
@@ -93,11 +98,7 @@ impl Workspace {
         }
 
         let _lock = self.lock_builds()?;
-        let mut build = Build::run(&mut cargo)?;
-        if freshness::discard_stale(self, &build.artifacts)? {
-            build = Build::run(&mut cargo)?;
-            freshness::discard_stale(self, &build.artifacts)?;
-        }
+        let mut build = self.build_afresh(&mut cargo, |_| true)?;
         let judges_cfgs = self.sites.cfgs().chain(problem.settings.cfgs.iter().map(String::as_str));
         for cfg in judges_cfgs {
             let warning = format!("unexpected `cfg` condition name: `{cfg}`");
@@ -105,6 +106,16 @@ impl Workspace {
         }
         let shared = self.executable(build, name)?;
         link(&shared, &format!("{}.{kind}.{name}", problem.name))
+    }
+
+    /// Runs the command again if it kept a stale artifact among those that matter.
+    fn build_afresh(&self, cargo: &mut Command, matters: fn(&&Artifact) -> bool) -> Result<Build> {
+        let mut build = Build::run(cargo)?;
+        if freshness::discard_stale(self, build.artifacts.iter().filter(matters))? {
+            build = Build::run(cargo)?;
+            freshness::discard_stale(self, build.artifacts.iter().filter(matters))?;
+        }
+        Ok(build)
     }
 
     /// Cargo's own lock ends with each command, and one build here may take three.
@@ -119,7 +130,8 @@ impl Workspace {
         let (errors, warnings): (Vec<_>, _) =
             build.diagnostics.iter().partition(|diagnostic| diagnostic.level.starts_with("error"));
         let render = |all: Vec<&Diagnostic>| all.iter().map(|x| &*x.rendered).collect::<String>();
-        if let Some(stderr) = build.failure {
+        if !build.output.status.success() {
+            let stderr = String::from_utf8_lossy(&build.output.stderr).into();
             let text = if errors.is_empty() { stderr } else { render(errors) };
             let most = if self.shows_cargo { usize::MAX } else { LINES_IN_A_TEST };
             let lines: Vec<_> = text.trim_end().lines().take(most).collect();
@@ -136,18 +148,16 @@ impl Workspace {
 impl Build {
     fn run(cargo: &mut Command) -> Result<Build> {
         let output = cargo.output().context("cannot run cargo")?;
-        let failure =
-            (!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into());
-        let mut build = Build { artifacts: Vec::new(), diagnostics: Vec::new(), failure };
+        let (mut artifacts, mut diagnostics) = (Vec::new(), Vec::new());
         // A line that is no message is what a proc macro printed.
         for message in output.stdout.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice) {
             match message {
-                Line::CompilerArtifact(artifact) => build.artifacts.push(artifact),
-                Line::CompilerMessage { message } => build.diagnostics.push(message),
+                Line::CompilerArtifact(artifact) => artifacts.push(artifact),
+                Line::CompilerMessage { message } => diagnostics.push(message),
                 Line::Other => {}
             }
         }
-        Ok(build)
+        Ok(Build { artifacts, diagnostics, output })
     }
 }
 

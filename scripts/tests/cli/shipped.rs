@@ -8,11 +8,15 @@ use std::path::Path;
 use std::process::Command;
 
 /// The problems that are promised to mean the same in every edition. Users' own are not.
-const SHIPPED: [&str; 9] = [
+const SHIPPED: [&str; 13] = [
     "aoj-alds1-13-a",
     "aoj-itp2-5-d",
     "cses-1622",
     "cses-1624",
+    "cses-2205",
+    "kattis-guess",
+    "library-checker-many-aplusb",
+    "luogu-p1157",
     "luogu-p1219",
     "luogu-p1562",
     "luogu-p1706",
@@ -46,7 +50,9 @@ fn prove_shipped(rustc: impl Fn() -> Command, program: impl Fn(&Path) -> Command
         let refuse =
             |command| assert_cmd::Command::from_std(command).write_stdin("{?}").assert().code(1);
         let expected = refuse(Command::new(workspace.build(&problem).unwrap()));
-        refuse(program(&bundled)).stdout("").stderr(expected.get_output().stderr.clone());
+        refuse(program(&bundled))
+            .stdout(expected.get_output().stdout.clone())
+            .stderr(expected.get_output().stderr.clone());
     }
 }
 
@@ -54,14 +60,16 @@ fn prove_shipped(rustc: impl Fn() -> Command, program: impl Fn(&Path) -> Command
 fn every_bundle_passes_its_cases() {
     let (workspace, folder) = (real_workspace(), tempfile::tempdir().unwrap());
     for name in workspace.problem_names().unwrap() {
-        let (problem, (source, edition)) = (workspace.problem(&name).unwrap(), bundle(&name));
+        let problem = workspace.problem(&name).unwrap();
+        // Bare rustc lacks a judge's crates. `bundle` itself checks those problems.
+        if workspace.is_untouched(&problem) || !problem.settings.crates.is_empty() {
+            continue;
+        }
+        let (source, edition) = bundle(&name);
         let mut rustc = rustc(&edition);
-        let program = compile(
-            rustc.args(["-O", "-Awarnings"]).args(problem.settings.stack_flags()),
-            folder.path(),
-            &source,
-        );
-        if workspace.why_unjudged(&problem).is_none() && !workspace.is_untouched(&problem) {
+        rustc.args(["-O", "-Awarnings"]).args(problem.settings.stack_flags());
+        let program = compile(&mut rustc, folder.path(), &source);
+        if workspace.why_unjudged(&problem).is_none() {
             judge(&problem, || Command::new(&program));
         }
     }

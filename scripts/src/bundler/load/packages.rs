@@ -8,7 +8,6 @@ use cargo_metadata::semver::{Version, VersionReq};
 use cargo_metadata::{Artifact, BuildScript, Dependency, Message, Metadata, Package, Target};
 use judge_tests::{Problem, Provided, Workspace};
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::path::Path;
 use std::process::Command;
 
@@ -151,7 +150,7 @@ impl<'a> Packages<'a> {
     }
 
     fn build(&mut self, cargo: &mut Command) -> Result<()> {
-        let output = cargo.output().context("cannot run cargo")?;
+        let output = self.workspace.build_libraries(cargo)?;
         let messages = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "a library does not compile\n{}", messages.trim_end());
         for message in Message::parse_stream(&output.stdout[..]) {

@@ -37,7 +37,15 @@ impl<'a> Prover<'a> {
             let (diagnostics, code) = self.compile(&draft)?;
             let errors: Vec<_> = diagnostics.iter().filter(|x| x.is_error()).collect();
             let cause = match code.map(|code| comparison.difference(&code)) {
-                Some(None) => return self.tidy(selection, &lints, &diagnostics),
+                Some(None) => {
+                    let tidy = self.tidy(selection, &lints, &diagnostics)?;
+                    let is_proven = self.source(&tidy) == self.source(&draft)
+                        || self
+                            .compile(&tidy)?
+                            .1
+                            .is_some_and(|x| comparison.difference(&x).is_none());
+                    return Ok(if is_proven { tidy } else { draft });
+                }
                 Some(Some(at)) => self.change_of_meaning(at),
                 None if self.allow_lints(&errors, &mut lints) || selection.repair(&errors) => {
                     continue;
@@ -57,6 +65,10 @@ impl<'a> Prover<'a> {
         inline(self.program, selection, self.rustc, &self.survey.fixes, lints)
     }
 
+    fn source(&self, draft: &Draft) -> String {
+        draft.spread(0..self.program.tokens.len(), 0)
+    }
+
     fn compile(&self, draft: &Draft) -> Result<(Vec<Diagnostic>, Option<Code>)> {
         let (folder, mut command) = (tempfile::tempdir()?, self.rustc.command());
         let is_program = self.program.solution().is_some();
@@ -65,8 +77,7 @@ impl<'a> Prover<'a> {
         command.args(["--force-warn=unused_imports", "--force-warn=unused_macro_rules"]);
         command.arg(format!("--edition={}", self.edition));
         command.args(provided(self.program, draft).flat_map(Linked::flags));
-        let source = draft.spread(0..self.program.tokens.len(), 0);
-        let diagnostics = rustc::compile(&mut command, &source, folder.path())?;
+        let diagnostics = rustc::compile(&mut command, &self.source(draft), folder.path())?;
         if diagnostics.iter().any(Diagnostic::is_error) {
             return Ok((diagnostics, None));
         }
