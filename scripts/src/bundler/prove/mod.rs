@@ -18,6 +18,12 @@ use std::fs;
 const USUAL_CAUSES: &str = "Look for a crate's path that a macro turns into text, `crate::` or a \
     feature in a macro that several crates call, or a name that is both a crate's and a module's";
 
+#[derive(Clone, Copy, PartialEq)]
+enum Emit {
+    Diagnostics,
+    Code,
+}
+
 pub struct Prover<'a> {
     pub program: &'a Program,
     pub rustc: &'a Rustc<'a>,
@@ -34,18 +40,19 @@ impl<'a> Prover<'a> {
                 Ok(draft) => draft,
                 Err(refusal) => return Err(failure.unwrap_or(refusal)),
             };
-            let (diagnostics, code) = self.compile(&draft)?;
+            // A check is quick, and tells what to tidy away. The draft is proven only if that fails.
+            let (mut diagnostics, mut code) = self.compile(&draft, Emit::Diagnostics)?;
+            if !diagnostics.iter().any(Diagnostic::is_error) {
+                let tidy = self.tidy(selection.clone(), &lints, &diagnostics)?;
+                let tidy_code = self.compile(&tidy, Emit::Code)?.1;
+                if tidy_code.is_some_and(|code| comparison.difference(&code).is_none()) {
+                    return Ok(tidy);
+                }
+                (diagnostics, code) = self.compile(&draft, Emit::Code)?;
+            }
             let errors: Vec<_> = diagnostics.iter().filter(|x| x.is_error()).collect();
             let cause = match code.map(|code| comparison.difference(&code)) {
-                Some(None) => {
-                    let tidy = self.tidy(selection, &lints, &diagnostics)?;
-                    let is_proven = self.source(&tidy) == self.source(&draft)
-                        || self
-                            .compile(&tidy)?
-                            .1
-                            .is_some_and(|x| comparison.difference(&x).is_none());
-                    return Ok(if is_proven { tidy } else { draft });
-                }
+                Some(None) => return Ok(draft),
                 Some(Some(at)) => self.change_of_meaning(at),
                 None if self.allow_lints(&errors, &mut lints) || selection.repair(&errors) => {
                     continue;
@@ -65,20 +72,18 @@ impl<'a> Prover<'a> {
         inline(self.program, selection, self.rustc, &self.survey.fixes, lints)
     }
 
-    fn source(&self, draft: &Draft) -> String {
-        draft.spread(0..self.program.tokens.len(), 0)
-    }
-
-    fn compile(&self, draft: &Draft) -> Result<(Vec<Diagnostic>, Option<Code>)> {
+    fn compile(&self, draft: &Draft, emit: Emit) -> Result<(Vec<Diagnostic>, Option<Code>)> {
         let (folder, mut command) = (tempfile::tempdir()?, self.rustc.command());
         let is_program = self.program.solution().is_some();
-        command.args(["--crate-name", ROOT, "--emit=llvm-ir", "-Awarnings"]);
+        command.args(["--crate-name", ROOT, "-Awarnings"]);
+        command.arg(if emit == Emit::Code { "--emit=llvm-ir" } else { "--emit=metadata" });
         command.args(["--crate-type", if is_program { "bin" } else { "rlib" }]);
         command.args(["--force-warn=unused_imports", "--force-warn=unused_macro_rules"]);
         command.arg(format!("--edition={}", self.edition));
         command.args(provided(self.program, draft).flat_map(Linked::flags));
-        let diagnostics = rustc::compile(&mut command, &self.source(draft), folder.path())?;
-        if diagnostics.iter().any(Diagnostic::is_error) {
+        let source = draft.spread(0..self.program.tokens.len(), 0);
+        let diagnostics = rustc::compile(&mut command, &source, folder.path())?;
+        if emit == Emit::Diagnostics || diagnostics.iter().any(Diagnostic::is_error) {
             return Ok((diagnostics, None));
         }
         let module = fs::read_to_string(folder.path().join(format!("{ROOT}.ll")))?;

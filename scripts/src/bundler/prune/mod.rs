@@ -28,6 +28,7 @@ pub enum Margin {
     Everything,
 }
 
+#[derive(Clone)]
 pub struct Selection<'a> {
     program: &'a Program,
     graph: &'a Graph<'a>,

@@ -8,7 +8,7 @@ use crate::bundler::program::{Extern, ItemKind};
 use crate::bundler::tokens::{Kind, Tokens};
 use std::collections::BTreeSet;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Needs<'a> {
     /// Every name in kept code of that kind.
     words: Words<'a>,
