@@ -3,7 +3,7 @@
 //! Cargo goes by dates, and so keeps the old build after `mv backup.rs main.rs`. Each artifact of
 //! a local package therefore has a record of the sources that it was built from.
 
-use super::Artifact;
+use super::{Artifact, tag};
 use crate::{Workspace, text};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -18,8 +18,7 @@ pub fn discard_stale<'a>(
     for artifact in artifacts.filter(|artifact| artifact.package_id.starts_with("path+")) {
         let Some(file) = artifact.filenames.first() else { continue };
         // Examples of one name share a file, whichever package they are from.
-        let package = text::sha256(artifact.package_id.as_bytes())?;
-        let record = file.with_extension(format!("{package:.8}.sources"));
+        let record = file.with_extension(tag(&artifact.package_id)? + ".sources");
         let state = state(workspace, file, &rule_of(artifact, file))?;
         if !artifact.fresh {
             fs_err::write(record, state)?;

@@ -105,7 +105,7 @@ impl Workspace {
             build.diagnostics.retain(|x| x.level != "warning" || x.message != warning);
         }
         let shared = self.executable(build, name)?;
-        link(&shared, &format!("{}.{kind}.{name}", problem.name))
+        link(&shared, &format!("{name}.{kind}.{}", tag(&problem.folder)?))
     }
 
     /// Runs the command again if it kept a stale artifact among those that matter.
@@ -120,8 +120,10 @@ impl Workspace {
 
     /// Cargo's own lock ends with each command, and one build here may take three.
     fn lock_builds(&self) -> Result<fs_err::File> {
-        let id = text::sha256(self.root.as_os_str().as_encoded_bytes())?;
-        let file = fs_err::File::create(std::env::temp_dir().join(format!("judge-{id:.16}.lock")))?;
+        // Workspaces that share a target folder share the lock.
+        let target = std::env::var_os("CARGO_TARGET_DIR").map(|folder| self.start.join(folder));
+        let name = format!("judge-{}.lock", tag(target.as_ref().unwrap_or(&self.root))?);
+        let file = fs_err::File::create(std::env::temp_dir().join(name))?;
         file.lock()?;
         Ok(file)
     }
@@ -159,6 +161,11 @@ impl Build {
         }
         Ok(Build { artifacts, diagnostics, output })
     }
+}
+
+/// A short text that stands for a path in a file's name.
+fn tag(path: impl AsRef<Path>) -> Result<String> {
+    Ok(text::sha256(path.as_ref().as_os_str().as_encoded_bytes())?[..16].into())
 }
 
 /// Gives a program a path that no later build takes away. Cargo gives every problem's `brute` the

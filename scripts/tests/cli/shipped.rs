@@ -6,6 +6,7 @@ use assert_cmd::assert::OutputAssertExt;
 use judge_tests::{Judge, Problem};
 use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
 
 /// The problems that are promised to mean the same in every edition. Users' own are not.
 const SHIPPED: [&str; 13] = [
@@ -31,6 +32,13 @@ fn bundle(name: &str) -> (String, String) {
     (stdout(assert), summary.trim().rsplit(' ').next().unwrap().into())
 }
 
+/// Made once, since each is compiled in many ways.
+fn shipped(name: &str) -> &'static str {
+    static SOURCES: LazyLock<[String; SHIPPED.len()]> =
+        LazyLock::new(|| SHIPPED.map(|x| bundle(x).0));
+    &SOURCES[SHIPPED.iter().position(|x| *x == name).unwrap()]
+}
+
 fn judge(problem: &Problem, program: impl Fn() -> Command) {
     let judge = Judge::new(&real_workspace(), problem).unwrap().patient();
     for (name, case) in problem.cases().unwrap() {
@@ -45,7 +53,7 @@ fn prove_shipped(rustc: impl Fn() -> Command, program: impl Fn(&Path) -> Command
     let (workspace, folder) = (real_workspace(), tempfile::tempdir().unwrap());
     for name in SHIPPED {
         let problem = workspace.problem(name).unwrap();
-        let bundled = compile(rustc().arg("-O"), folder.path(), &bundle(name).0);
+        let bundled = compile(rustc().arg("-O"), folder.path(), shipped(name));
         judge(&problem, || program(&bundled));
         let refuse =
             |command| assert_cmd::Command::from_std(command).write_stdin("{?}").assert().code(1);
@@ -80,7 +88,7 @@ fn every_bundle_passes_its_cases() {
 fn shipped_bundles_start_with_the_solution_and_hold_only_what_it_uses() {
     for name in SHIPPED {
         let main = real_workspace().crates().join(name).join("src/main.rs");
-        let source = bundle(name).0;
+        let source = shipped(name);
         assert!(source.starts_with(&judge_tests::text::read(&main).unwrap()));
         assert_eq!(source.contains("mod itoa"), source.contains("Permission is hereby granted"));
         assert!(!source.contains("///") && !source.contains("fn run_on"));
@@ -129,7 +137,7 @@ fn off_x86() {
     let folder = tempfile::tempdir().unwrap();
     for name in SHIPPED {
         let mut rustc = old_rustc(&["-O", "--emit=obj", "--target=wasm32-unknown-unknown"]);
-        let object = compile(&mut rustc, folder.path(), &bundle(name).0);
+        let object = compile(&mut rustc, folder.path(), shipped(name));
         assert!(std::fs::read(object).unwrap().starts_with(b"\0asm"));
     }
 }

@@ -111,3 +111,25 @@ fn an_interrupt_kills_the_solution_and_its_children() {
     assert!(!judge.wait().unwrap().success());
     assert_grandchild_dies(&sandbox.path("lock"));
 }
+
+#[test]
+fn workspaces_that_share_a_target_folder_each_run_their_own_code() {
+    let (sandboxes, target) = ([Sandbox::new(), Sandbox::new()], tempfile::tempdir().unwrap());
+    for (number, sandbox) in sandboxes.iter().enumerate() {
+        sandbox.problem("a", "", &format!("fn main() {{ print!(\"{number}\") }}"));
+        sandbox.case("a", "1", "", &number.to_string());
+    }
+    std::thread::scope(|scope| {
+        for sandbox in &sandboxes {
+            scope.spawn(|| {
+                for _ in 0..3 {
+                    sandbox
+                        .command(&["test", "a"])
+                        .env("CARGO_TARGET_DIR", target.path())
+                        .assert()
+                        .success();
+                }
+            });
+        }
+    });
+}
