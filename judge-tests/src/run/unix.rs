@@ -18,6 +18,8 @@ static STARTING: RwLock<()> = RwLock::new(());
 /// The hook also makes std fork in place of sharing our address space until `exec`. Otherwise the
 /// child's `ru_maxrss` would start at our peak.
 pub fn confine(command: &mut Command, limits: Limits) {
+    // Cargo sets this, no judge does, and searching it is a good part of a short run.
+    command.env_remove("LD_LIBRARY_PATH");
     let limits = [
         (libc::RLIMIT_STACK, limits.stack),
         (libc::RLIMIT_DATA, limits.memory),
