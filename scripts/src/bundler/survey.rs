@@ -11,6 +11,7 @@ use super::ir::Code;
 use super::program::{Crate, Extern, ItemKind, Program};
 use super::rustc::{self, Diagnostic, ROOT, Rustc};
 use anyhow::{Result, bail};
+use judge_tests::run::Scratch;
 use judge_tests::text;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -51,9 +52,9 @@ impl Surveyor<'_> {
     /// Surveys the first `roots` crates, and those that they use.
     pub fn survey(&self, roots: usize) -> Result<Survey> {
         fs::create_dir_all(&self.cache)?;
-        let (scratch, mut folders) = (tempfile::tempdir()?, BTreeMap::new());
+        let (scratch, mut folders) = (Scratch::new()?, BTreeMap::new());
         for root in 0..roots {
-            self.survey_crate(root, scratch.path(), &mut folders)?;
+            self.survey_crate(root, &scratch, &mut folders)?;
         }
         let (mut uses, mut fixes, mut modules) = (Vec::new(), Vec::new(), Vec::new());
         for (&index, folder) in &folders {

@@ -6,6 +6,7 @@ use crate::bundler::program::{Crate, Linked};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::semver::{Version, VersionReq};
 use cargo_metadata::{Artifact, BuildScript, Dependency, Message, Metadata, Package, Target};
+use judge_tests::run::Scratch;
 use judge_tests::{Problem, Provided, Workspace};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -118,16 +119,16 @@ impl<'a> Packages<'a> {
 
     /// Cargo describes no package that is inside a workspace without being a member.
     fn describe_copy(&self, artifact: &Artifact) -> Result<Option<Package>> {
-        let (folder, copy) = (artifact.manifest_path.with_file_name(""), tempfile::tempdir()?);
+        let (folder, copy) = (artifact.manifest_path.with_file_name(""), Scratch::new()?);
         for entry in walkdir::WalkDir::new(&folder).min_depth(1) {
             let entry = entry?;
-            let path = copy.path().join(entry.path().strip_prefix(&folder)?);
+            let path = copy.join(entry.path().strip_prefix(&folder)?);
             match entry.file_type().is_dir() {
                 true => fs_err::create_dir(path)?,
                 false => _ = fs_err::copy(entry.path(), path)?,
             }
         }
-        let mut found = metadata(self.workspace, &copy.path().join("Cargo.toml"))?.packages.pop();
+        let mut found = metadata(self.workspace, &copy.join("Cargo.toml"))?.packages.pop();
         found.iter_mut().for_each(|x| x.manifest_path = artifact.manifest_path.clone());
         Ok(found)
     }

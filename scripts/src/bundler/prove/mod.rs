@@ -12,6 +12,7 @@ use super::rustc::{self, Diagnostic, ROOT, Rustc};
 use super::survey::Survey;
 use anyhow::{Error, Result, anyhow};
 use compare::Comparison;
+use judge_tests::run::Scratch;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
@@ -73,7 +74,7 @@ impl<'a> Prover<'a> {
     }
 
     fn compile(&self, draft: &Draft, emit: Emit) -> Result<(Vec<Diagnostic>, Option<Code>)> {
-        let (folder, mut command) = (tempfile::tempdir()?, self.rustc.command());
+        let (folder, mut command) = (Scratch::new()?, self.rustc.command());
         let is_program = self.program.solution().is_some();
         command.args(["--crate-name", ROOT, "-Awarnings"]);
         command.arg(if emit == Emit::Code { "--emit=llvm-ir" } else { "--emit=metadata" });
@@ -82,11 +83,11 @@ impl<'a> Prover<'a> {
         command.arg(format!("--edition={}", self.edition));
         command.args(provided(self.program, draft).flat_map(Linked::flags));
         let source = draft.spread(0..self.program.tokens.len(), 0);
-        let diagnostics = rustc::compile(&mut command, &source, folder.path())?;
+        let diagnostics = rustc::compile(&mut command, &source, &folder)?;
         if emit == Emit::Diagnostics || diagnostics.iter().any(Diagnostic::is_error) {
             return Ok((diagnostics, None));
         }
-        let module = fs::read_to_string(folder.path().join(format!("{ROOT}.ll")))?;
+        let module = fs::read_to_string(folder.join(format!("{ROOT}.ll")))?;
         Ok((diagnostics, Some(Code::read(&[module], is_program))))
     }
 
