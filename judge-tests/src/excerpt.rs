@@ -3,6 +3,7 @@
 use crate::text;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 
 /// The line with which std begins one.
 pub const BACKTRACE: &str = "stack backtrace:";
@@ -19,6 +20,11 @@ const WINDOW: u64 = 1 << 16;
 pub fn labelled(label: &str, text: &str) -> String {
     let labels = [label].into_iter().chain(std::iter::repeat(""));
     labels.zip(text.lines()).map(|(label, line)| format!("\n{label:8} {line}")).collect()
+}
+
+/// The start of a case's file, `labelled`.
+pub fn of_file(label: &str, path: &Path) -> anyhow::Result<String> {
+    Ok(labelled(label, &start(text::open(path)?)?))
 }
 
 pub fn start(reader: impl Read) -> io::Result<String> {

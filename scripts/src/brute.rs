@@ -72,7 +72,7 @@ impl<'a> Brute<'a> {
                     "examples/brute.rs gave no answer to case {name}: {failure}"
                 ));
             } else if let Some(difference) = judge.compare(&case, &output)? {
-                let input = excerpt::labelled("input", &excerpt::start(text::open(&case.input)?)?);
+                let input = excerpt::of_file("input", &case.input)?;
                 bail!(
                     "examples/brute.rs is wrong on case {name}; if that is beyond it, have it \
                      panic there\n{difference}{input}"

@@ -89,9 +89,9 @@ impl Judge {
             fault = self.compare(case, &output)?.map(|cause| (Verdict::WrongAnswer, cause));
         }
         if let Some((_, detail)) = &mut fault {
-            *detail += &labelled("input", &excerpt::start(text::open(&case.input)?)?);
+            *detail += &excerpt::of_file("input", &case.input)?;
             if let Some(Answer::Text(answer)) = &case.answer {
-                *detail += &labelled("answer", &excerpt::start(text::open(answer)?)?);
+                *detail += &excerpt::of_file("answer", answer)?;
             }
             *detail += &labelled("output", &excerpt::start(output.read_from_start()?)?);
         }
@@ -127,7 +127,7 @@ impl Judge {
             own
         };
         if let Some((_, detail)) = &mut fault {
-            *detail += &labelled("input", &excerpt::start(text::open(&case.input)?)?);
+            *detail += &excerpt::of_file("input", &case.input)?;
             *detail += &dialogue.conversation;
         }
         Ok((dialogue.solution, fault))

@@ -156,7 +156,7 @@ impl<'a> Stress<'a> {
                 // It has no answer that can be trusted, so it would only fail among the cases.
                 let kept = self.problem.folder.join(&name).with_extension("in");
                 fs_err::copy(input, &kept)?;
-                let shown = excerpt::labelled("input", &excerpt::start(text::open(input)?)?);
+                let shown = excerpt::of_file("input", input)?;
                 bail!(
                     "seed {seed}: {error:#}{shown}\nthe input is kept as {}",
                     workspace.shown(&kept)

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-/// What a Linux pipe holds. Writes a little over it take much longer.
+/// What a Linux pipe holds unless it could be widened. Writes a little over it take much longer.
 const BLOCK: usize = 1 << 16;
 
 pub struct Sink<'a> {
