@@ -18,11 +18,14 @@ mod prove;
 mod prune;
 mod render;
 mod rustc;
+mod submission;
 mod survey;
 mod tokens;
 
+pub use submission::Bundle;
+
 use crate::terminal;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cargo_metadata::{Artifact, Package};
 use judge_tests::{Problem, Settings, Workspace};
 use load::{InLibrary, Loader, Packages};
@@ -31,16 +34,8 @@ use prove::Prover;
 use prune::{Graph, Margin, Selection};
 use rustc::Rustc;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
 use std::thread;
 use survey::{Survey, Surveyor};
-
-pub struct Bundle {
-    pub source: String,
-    pub edition: u16,
-    /// What rustc needs to find Cargo's build of the judge's crates, if the file uses any.
-    pub link_flags: Vec<OsString>,
-}
 
 pub fn bundle(workspace: &Workspace, problem: &Problem) -> Result<Bundle> {
     let (packages, rustc) = thread::scope(|scope| {
@@ -57,7 +52,11 @@ pub fn bundle(workspace: &Workspace, problem: &Problem) -> Result<Bundle> {
     let provided: Vec<_> = prove::provided(program, &draft).collect();
     provided.iter().flat_map(|linked| &linked.warnings).for_each(terminal::warning);
     let link_flags = provided.into_iter().flat_map(Linked::flags).collect();
-    Ok(Bundle { source: render::render(program, &draft), edition, link_flags })
+    let mut source = render::render(program, &draft);
+    source += &submission::seal(&source);
+    let (size, limit) = (source.len(), problem.settings.source_limit);
+    ensure!(size <= limit, "the bundle has {size} bytes, and `source-limit` is {limit}");
+    Ok(Bundle { source, edition, link_flags })
 }
 
 /// The libraries and their top-level modules, as `library::module`, each with its first line of

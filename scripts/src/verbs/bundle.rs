@@ -33,10 +33,8 @@ fn deliver(workspace: &Workspace, problem: &Problem, options: &Options) -> Resul
         // This only adds the crates that the manifest lacks. Errors are the bundler's to report.
         let _ = solution::build(workspace, problem);
     }
-    let mut bundle = bundler::bundle(workspace, problem)?;
-    bundle.source += &seal(&bundle.source)?;
-    let (size, limit) = (bundle.source.len(), settings.source_limit);
-    ensure!(size <= limit, "the bundle has {size} bytes, and `source-limit` is {limit}");
+    let bundle = bundler::bundle(workspace, problem)?;
+    let size = bundle.source.len();
     if !options.no_check {
         rehearsal::check(workspace, problem, &bundle).context("no bundle was made")?;
     }
@@ -55,17 +53,11 @@ fn deliver(workspace: &Workspace, problem: &Problem, options: &Options) -> Resul
     Ok(())
 }
 
-/// The last line, by which an unedited bundle is known.
-fn seal(body: &str) -> Result<String> {
-    Ok(format!("// bundle {}\n", &text::sha256(body.as_bytes())?[..8]))
-}
-
 fn remove_old(path: &Path) -> Result<()> {
     let Ok(metadata) = path.symlink_metadata() else { return Ok(()) };
     let old = if metadata.is_file() { text::read(path).unwrap_or_default() } else { String::new() };
-    let (body, last) = old.split_at(old.trim_end().rfind('\n').map_or(0, |at| at + 1));
     ensure!(
-        last == seal(body)?,
+        bundler::Bundle::is_unedited(&old),
         "{} is not a bundle, or has been edited, so it was left alone",
         path.display()
     );

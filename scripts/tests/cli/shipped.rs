@@ -40,7 +40,7 @@ fn shipped(name: &str) -> &'static str {
 }
 
 fn judge(problem: &Problem, program: impl Fn() -> Command) {
-    let judge = Judge::new(&real_workspace(), problem).unwrap().patient();
+    let judge = Judge::new(&real_workspace(), problem).unwrap();
     for (name, case) in problem.cases().unwrap() {
         let result = judge.judge(program(), &case.unwrap()).unwrap().into_result();
         result.unwrap_or_else(|error| panic!("{}::{name}: {error}", problem.name));
