@@ -3,7 +3,7 @@
 //! A [`Workspace`] finds problems and builds them, a [`Problem`] has [`Settings`] and cases, and a
 //! [`Judge`] runs any executable on a [`Case`] and gives a [`Verdict`].
 
-mod build;
+pub mod build;
 pub mod cases;
 mod compare;
 pub mod excerpt;

@@ -8,7 +8,7 @@ use std::path::Path;
 pub fn fingerprint(source: &str) -> String {
     let code = source.lines().filter(|line| !line.starts_with("//!"));
     let code: String = code.flat_map(str::split_whitespace).collect();
-    text::sha256(code.as_bytes()).expect("a slice can be read")[..8].into()
+    text::short_digest(code.as_bytes(), 8)
 }
 
 fn fingerprint_of(path: &Path) -> Option<String> {

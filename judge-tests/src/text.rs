@@ -51,6 +51,11 @@ pub fn sha256(reader: impl Read) -> io::Result<String> {
     Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
+/// The first `digits` of the SHA-256 of some bytes.
+pub(crate) fn short_digest(bytes: &[u8], digits: usize) -> String {
+    sha256(bytes).expect("a slice can be read")[..digits].into()
+}
+
 /// The text with invisible characters and invalid bytes escaped, so that it is safe on a terminal.
 pub fn escape(bytes: impl AsRef<[u8]>) -> String {
     let mut text = String::new();

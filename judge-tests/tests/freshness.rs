@@ -23,9 +23,16 @@ fn a_solution_is_built_from_the_file_that_is_there() {
     let sandbox = Sandbox::new();
     sandbox.problem("unfinished", "", "fn main( {");
     sandbox.problem("a", "", "");
-    for word in ["one", "two", "one"] {
-        restore(&sandbox, "crates/a/src/main.rs", &format!("fn main() {{ print!(\"{word}\") }}"));
-        assert_eq!(output(&sandbox, "a").unwrap(), word);
+    for config in ["", "build.target = 'host-tuple'", "build.dep-info-basedir = 'crates'"] {
+        sandbox.write(".cargo/config.toml", config);
+        for word in ["one", "two", "one"] {
+            restore(
+                &sandbox,
+                "crates/a/src/main.rs",
+                &format!("fn main() {{ print!(\"{word}\") }}"),
+            );
+            assert_eq!(output(&sandbox, "a").unwrap(), word);
+        }
     }
     restore(&sandbox, "crates/a/src/main.rs", "fn main() { typo }");
     for _ in 0..2 {
@@ -61,4 +68,70 @@ fn nothing_is_built_twice() {
     let built =
         || sandbox.workspace.build(&problem).unwrap().metadata().unwrap().modified().unwrap();
     assert_eq!(built(), built());
+}
+
+/// A macro does the moving, so that it is sure to happen after rustc has read the file.
+#[test]
+fn an_older_file_that_is_moved_in_during_a_build_is_built() {
+    let sandbox = Sandbox::new();
+    let swaps = r#"#[proc_macro]
+        pub fn swap(paths: proc_macro::TokenStream) -> proc_macro::TokenStream {
+            let paths = paths.to_string();
+            let paths: Vec<_> = paths.split('"').skip(1).step_by(2).collect();
+            if std::path::Path::new(paths[0]).exists() {
+                std::fs::rename(paths[1], format!("{}.gone", paths[1])).unwrap();
+                std::fs::rename(paths[0], paths[1]).unwrap();
+            }
+            Default::default()
+        }"#;
+    sandbox.package("swap", "edition = '2021'\n[lib]\nproc-macro = true", &[("src/lib.rs", swaps)]);
+    for (name, from, to) in [("file", "old/main.rs", "src/main.rs"), ("folder", "old", "src")] {
+        let swap = format!(r#"swap::swap!("crates/{name}/{from}" "crates/{name}/{to}");"#);
+        let manifest = "edition = '2021'\n[dependencies]\nswap.path = '../swap'";
+        let source = swap + r#"fn main() { print!("right") }"#;
+        sandbox.package(name, manifest, &[("src/main.rs", &source)]);
+        restore(&sandbox, &format!("crates/{name}/old/main.rs"), r#"fn main() { print!("old") }"#);
+        for _ in 0..2 {
+            assert_eq!(output(&sandbox, name).unwrap(), "old");
+        }
+    }
+}
+
+#[test]
+fn a_build_whose_sources_are_not_listed_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.package("own", "edition = '2021'", &[("src/lib.rs", "")]);
+    let manifest = "edition = '2021'\n[dependencies]\nown.path = '../own'";
+    sandbox.package("a", manifest, &[("src/main.rs", "fn main() {}")]);
+    let build =
+        || sandbox.workspace.fresh_libraries(sandbox.workspace.cargo_build("build").arg("-pa"));
+    let library = build().unwrap().artifacts.remove(0).filenames.remove(0);
+    let name = library.file_name().unwrap().to_str().unwrap().trim_start_matches("lib");
+    std::fs::remove_file(library.with_file_name(name).with_extension("d")).unwrap();
+    assert!(build().err().unwrap().to_string().contains("cannot find the sources of `own`"));
+}
+
+#[test]
+fn the_files_that_a_build_read_are_known_even_if_it_failed() {
+    let sandbox = Sandbox::new();
+    sandbox.package("own", "edition = '2021'", &[("src/lib.rs", "")]);
+    let source = r#"#[path = "../../../far away.rs"] mod far; fn main() { include!("part.txt") }"#;
+    let files = [("src/main.rs", source), ("src/part.txt", "()")];
+    sandbox.package("a", "edition = '2021'\n[dependencies]\nown.path = '../own'", &files);
+    let sources = || {
+        let sources = sandbox.workspace.sources_of("a").unwrap();
+        let mut names: Vec<_> = sources.iter().map(|x| x.file_name().unwrap().to_owned()).collect();
+        names.sort();
+        names.dedup();
+        names
+    };
+    assert!(sources().is_empty());
+    sandbox.write("far away.rs", "fn wrong() { typo }");
+    assert!(output(&sandbox, "a").is_err());
+    assert_eq!(sources(), ["far away.rs", "lib.rs", "main.rs"]);
+    for (far, builds) in [("", true), ("fn", false)] {
+        sandbox.write("far away.rs", far);
+        assert_eq!(output(&sandbox, "a").is_ok(), builds);
+        assert_eq!(sources(), ["far away.rs", "lib.rs", "main.rs", "part.txt"]);
+    }
 }

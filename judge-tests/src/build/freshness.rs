@@ -1,64 +1,107 @@
 //! Checking by content that what Cargo takes for up to date is so.
 //!
-//! Cargo goes by dates, and so keeps the old build after `mv backup.rs main.rs`. Each artifact of
-//! a local package therefore has a record of the sources that it was built from.
+//! Cargo goes by modification dates, and so keeps the old build after `mv backup.rs main.rs`. Each
+//! artifact of a local package therefore has a record of the sources that it was built from.
 
-use super::{Artifact, tag};
+use super::{Artifact, Build, tag};
+use crate::run::last_change;
 use crate::{Workspace, text};
-use anyhow::Result;
+use anyhow::{Result, bail};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
 
-/// Records what has just been built, has Cargo forget the packages that it wrongly kept, and tells
-/// whether there were any.
-pub fn discard_stale<'a>(
-    workspace: &Workspace,
-    artifacts: impl Iterator<Item = &'a Artifact>,
-) -> Result<bool> {
-    let mut clean = Vec::new();
-    for artifact in artifacts.filter(|artifact| artifact.package_id.starts_with("path+")) {
-        let Some(file) = artifact.filenames.first() else { continue };
-        // Examples of one name share a file, whichever package they are from.
-        let record = file.with_extension(tag(&artifact.package_id)? + ".sources");
-        let state = state(workspace, file, &rule_of(artifact, file))?;
-        if !artifact.fresh {
-            fs_err::write(record, state)?;
-        } else if fs_err::read_to_string(record).ok() != Some(state) {
-            clean.extend(["--package", &artifact.package_id]);
+/// One build may find a stale artifact, and the next may be overtaken by a save.
+const MOST_ATTEMPTS: usize = 5;
+
+impl Workspace {
+    /// Runs a Cargo build until every local artifact that `matters` is of the present sources.
+    pub(super) fn build_afresh(
+        &self,
+        cargo: &mut Command,
+        matters: impl Fn(&Artifact) -> bool,
+    ) -> Result<Build> {
+        // A relative path in a `.d` file then starts at the root, whatever the user's config says.
+        cargo.env("CARGO_BUILD_DEP_INFO_BASEDIR", &self.root);
+        for _ in 0..MOST_ATTEMPTS {
+            let began = SystemTime::now();
+            let mut build = Build::run(cargo)?;
+            // A build that fails writes no `.d` files for the executables that it did make.
+            build.artifacts.retain(|artifact| build.succeeded || artifact.executable.is_none());
+            let (mut stale, mut digests) = (Vec::new(), HashMap::new());
+            for artifact in build.artifacts.iter().filter(|x| x.is_local() && matters(x)) {
+                if !self.is_current(artifact, &build, began, &mut digests)? {
+                    stale.push(artifact);
+                }
+            }
+            if stale.is_empty() {
+                return Ok(build);
+            }
+            self.discard(&stale)?;
         }
+        bail!("after {MOST_ATTEMPTS} builds, what Cargo made is still not of the present sources")
     }
-    if !clean.is_empty() {
-        workspace.ask_cargo(&[&["clean", "--profile=judge"], &clean[..]].concat())?;
+
+    /// Has Cargo forget the packages of these artifacts, so that it compiles them again.
+    fn discard(&self, stale: &[&Artifact]) -> Result<()> {
+        let mut clean = vec!["clean", "--profile=judge"];
+        clean.extend(stale.iter().flat_map(|artifact| ["--package", &artifact.package_id]));
+        self.ask_cargo(&clean)?;
+        // Cargo 1.95 cleans a config's `build.target` only if told of it. Its files are then in
+        // `<platform>/judge`. Cargo refuses a folder's name that is no platform's, which is fine.
+        let platforms = stale.iter().filter_map(|artifact| {
+            let profile =
+                artifact.filenames[0].ancestors().skip(1).find(|x| x.ends_with("judge"))?;
+            profile.parent()?.file_name()?.to_str().filter(|name| name.contains('-'))
+        });
+        for platform in platforms.collect::<HashSet<_>>() {
+            let _ = self.ask_cargo(&[&clean[..], &["--target", platform]].concat());
+        }
+        Ok(())
     }
-    Ok(!clean.is_empty())
+
+    /// Checks an artifact that Cargo kept against its record, or writes the record of a new one.
+    /// `digests` spares hashing a library again for each problem that uses it.
+    fn is_current(
+        &self,
+        artifact: &Artifact,
+        build: &Build,
+        began: SystemTime,
+        digests: &mut HashMap<PathBuf, String>,
+    ) -> Result<bool> {
+        let sources = self.sources_of_artifact(artifact)?;
+        let file = &artifact.filenames[0];
+        // The artifact's own date shows up a later build that was not recorded.
+        let mut state = format!("{:?}\n", fs_err::metadata(file)?.modified()?);
+        for path in &sources {
+            let digest = || fs_err::File::open(path).and_then(text::sha256).unwrap_or_default();
+            state += digests.entry(path.clone()).or_insert_with(digest);
+            state += &format!(" {}\n", path.display());
+        }
+        // Examples of one name share a file, whichever package they are from.
+        let record = file.with_extension(tag(&artifact.package_id) + ".sources");
+        if artifact.fresh {
+            return Ok(fs_err::read_to_string(record).ok() == Some(state));
+        }
+        // The digests are of what rustc read only if no file has been touched since it started.
+        if sources.iter().any(|path| !build.has_generated(path) && has_changed(path, began)) {
+            return Ok(false);
+        }
+        fs_err::write(record, state)?;
+        Ok(true)
+    }
 }
 
-/// The Makefile rule in which Cargo or rustc lists an artifact's sources.
-fn rule_of(artifact: &Artifact, file: &Path) -> PathBuf {
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let rule = file.with_extension("d");
-    if artifact.executable.is_some() || rule.exists() {
-        rule
-    } else if let Some(library) = name(&rule).strip_prefix("lib") {
-        rule.with_file_name(library)
-    } else {
-        // A build script has its hash in its folder's name.
-        let folder = name(&file.with_file_name(""));
-        let hash = folder.rsplit('-').next().unwrap_or_default();
-        let script = name(&file.with_extension("")).replace('-', "_");
-        rule.with_file_name(format!("{script}-{hash}.d"))
-    }
-}
-
-/// The artifact's own date, which shows a build that was not recorded, and each source's digest.
-fn state(workspace: &Workspace, file: &Path, rule: &Path) -> Result<String> {
-    let mut state = format!("{:?}\n", fs_err::metadata(file)?.modified()?);
-    // A failed build leaves no rule for an executable. A space within a path is escaped.
-    let rule = fs_err::read_to_string(rule).unwrap_or_default().replace("\\ ", "\0");
-    let first_line = rule.lines().next().unwrap_or_default();
-    let sources = first_line.split_once(": ").map_or("", |(_, sources)| sources);
-    for path in sources.split(' ').map(|path| path.replace('\0', " ")) {
-        let digest = fs_err::File::open(workspace.root.join(&path)).and_then(text::sha256);
-        state += &format!("{} {path}\n", digest.unwrap_or_default());
-    }
-    Ok(state)
+/// Whether the file at `path` was written or replaced, or a folder or link that leads to it was
+/// moved into place. The system dates all of these, whatever modification date the file carries.
+fn has_changed(path: &Path, since: SystemTime) -> bool {
+    let resolved = path.canonicalize().unwrap_or_default();
+    path.ancestors().chain(resolved.ancestors()).any(|step| {
+        let Ok((metadata, changed)) = last_change(step) else { return false };
+        // A folder in which a file was only made or deleted has the same time for both dates.
+        let is_only_used = metadata.is_dir() && metadata.modified().is_ok_and(|x| x == changed);
+        // A date in the future comes from a file server's clock, and says nothing of this build.
+        !is_only_used && (since..=SystemTime::now()).contains(&changed)
+    })
 }

@@ -1,49 +1,19 @@
 //! Having Cargo build what is about to run.
 
 mod freshness;
+mod messages;
+mod sources;
 
-use crate::{Problem, Workspace, text};
+pub use messages::{Artifact, Build, BuildScript, Profile, Target};
+
+use crate::{Problem, Settings, Workspace, text};
 use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-/// How much of a failed build a test shows.
+/// How many lines of a failed build's errors a test shows.
 const LINES_IN_A_TEST: usize = 16;
-
-#[derive(Deserialize)]
-#[serde(tag = "reason", rename_all = "kebab-case")]
-enum Line {
-    CompilerArtifact(Artifact),
-    CompilerMessage {
-        message: Diagnostic,
-    },
-    #[serde(other)]
-    Other,
-}
-
-#[derive(Deserialize)]
-struct Artifact {
-    package_id: String,
-    filenames: Vec<PathBuf>,
-    executable: Option<PathBuf>,
-    fresh: bool,
-}
-
-#[derive(Deserialize)]
-struct Diagnostic {
-    level: String,
-    message: String,
-    rendered: String,
-}
-
-/// What one Cargo command did.
-struct Build {
-    artifacts: Vec<Artifact>,
-    diagnostics: Vec<Diagnostic>,
-    output: Output,
-}
 
 impl Workspace {
     pub fn cargo(&self) -> Command {
@@ -59,6 +29,15 @@ impl Workspace {
         Ok(output.stdout)
     }
 
+    /// A Cargo command, such as `build`, in the judge's profile and with its messages in JSON.
+    pub fn cargo_build(&self, verb: &str) -> Command {
+        let in_colour = self.shows_cargo && std::io::stderr().is_terminal();
+        let format = if in_colour { "json-diagnostic-rendered-ansi" } else { "json" };
+        let mut cargo = self.cargo();
+        cargo.args([verb, "--quiet", "--profile=judge", "--message-format", format]);
+        cargo
+    }
+
     /// Builds the solution alone: optimised, and with overflow checks and debug assertions.
     pub fn build(&self, problem: &Problem) -> Result<PathBuf> {
         self.build_target(problem, "bin", &problem.name, problem.settings.stack_flags())
@@ -66,18 +45,25 @@ impl Workspace {
 
     /// Builds `examples/<name>.rs` in the problem's crate.
     pub fn build_example(&self, problem: &Problem, name: &str) -> Result<PathBuf> {
-        self.build_target(problem, "example", name, crate::Settings::default().stack_flags())
+        self.build_target(problem, "example", name, Settings::default().stack_flags())
     }
 
     /// Runs a Cargo command that writes JSON messages, and returns the executable that it built.
     pub fn run_build(&self, cargo: &mut Command, name: &str) -> Result<PathBuf> {
-        self.executable(Build::run(cargo)?, name)
+        self.executable(&Build::run(cargo)?, name)
     }
 
-    /// Runs a Cargo command that writes JSON messages, for the libraries that it builds.
-    pub fn build_libraries(&self, cargo: &mut Command) -> Result<Output> {
+    /// Runs a command from `cargo_build`, and sees that the libraries that it reports are of the
+    /// present sources. A build that fails is no error here: the result tells.
+    pub fn fresh_libraries(&self, cargo: &mut Command) -> Result<Build> {
         let _lock = self.lock_builds()?;
-        Ok(self.build_afresh(cargo, |artifact| artifact.executable.is_none())?.output)
+        self.build_afresh(cargo, |artifact| artifact.executable.is_none())
+    }
+
+    /// As `fresh_libraries`, with Cargo's output unread.
+    pub fn build_libraries(&self, cargo: &mut Command) -> Result<Output> {
+        self.fresh_libraries(cargo)?;
+        Ok(cargo.output()?)
     }
 
     fn build_target(
@@ -87,91 +73,85 @@ impl Workspace {
         name: &str,
         stack_flags: Vec<String>,
     ) -> Result<PathBuf> {
-        let in_colour = self.shows_cargo && std::io::stderr().is_terminal();
-        let format = if in_colour { "json-diagnostic-rendered-ansi" } else { "json" };
-        let mut cargo = self.cargo();
-        cargo.args(["rustc", "--quiet", "--profile=judge", "--message-format", format]);
+        // Only `cargo rustc` passes flags on, and only `cargo build` shares its work with a build
+        // of many problems.
+        let mut cargo = self.cargo_build(if stack_flags.is_empty() { "build" } else { "rustc" });
         cargo.arg("--manifest-path").arg(problem.folder.join("Cargo.toml"));
-        cargo.args([&format!("--{kind}"), name, "--", "-Cdebug-assertions"]).args(stack_flags);
-        if std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0") {
-            cargo.args(["-Cdebuginfo=line-tables-only", "-Cstrip=none"]);
+        cargo.args(debugging_options(problem)).args([&format!("--{kind}"), name]);
+        if !stack_flags.is_empty() {
+            cargo.arg("--").args(stack_flags);
         }
 
         let _lock = self.lock_builds()?;
         let mut build = self.build_afresh(&mut cargo, |_| true)?;
+        self.note_sources(problem, &format!("{kind}-{name}"), &build)?;
         let judges_cfgs = self.sites.cfgs().chain(problem.settings.cfgs.iter().map(String::as_str));
         for cfg in judges_cfgs {
             let warning = format!("unexpected `cfg` condition name: `{cfg}`");
-            build.diagnostics.retain(|x| x.level != "warning" || x.message != warning);
+            build.diagnostics.retain(|x| !build.succeeded || x.message != warning);
         }
-        let shared = self.executable(build, name)?;
-        link(&shared, &format!("{name}.{kind}.{}", tag(&problem.folder)?))
+        own_copy(&self.executable(&build, name)?, problem)
     }
 
-    /// Runs the command again if it kept a stale artifact among those that matter.
-    fn build_afresh(&self, cargo: &mut Command, matters: fn(&&Artifact) -> bool) -> Result<Build> {
-        let mut build = Build::run(cargo)?;
-        if freshness::discard_stale(self, build.artifacts.iter().filter(matters))? {
-            build = Build::run(cargo)?;
-            freshness::discard_stale(self, build.artifacts.iter().filter(matters))?;
-        }
-        Ok(build)
-    }
-
-    /// Cargo's own lock ends with each command, and one build here may take three.
+    /// Cargo's own lock ends with each command, and one build here may take several.
     fn lock_builds(&self) -> Result<fs_err::File> {
-        // Workspaces that share a target folder share the lock.
-        let target = std::env::var_os("CARGO_TARGET_DIR").map(|folder| self.start.join(folder));
-        let name = format!("judge-{}.lock", tag(target.as_ref().unwrap_or(&self.root))?);
-        let file = fs_err::File::create(std::env::temp_dir().join(name))?;
+        let folder = self.state_folder()?;
+        fs_err::create_dir_all(&folder)?;
+        let file = fs_err::File::create(folder.join("lock"))?;
         file.lock()?;
         Ok(file)
     }
 
-    fn executable(&self, build: Build, name: &str) -> Result<PathBuf> {
-        let (errors, warnings): (Vec<_>, _) =
-            build.diagnostics.iter().partition(|diagnostic| diagnostic.level.starts_with("error"));
-        let render = |all: Vec<&Diagnostic>| all.iter().map(|x| &*x.rendered).collect::<String>();
-        if !build.output.status.success() {
-            let stderr = String::from_utf8_lossy(&build.output.stderr).into();
-            let text = if errors.is_empty() { stderr } else { render(errors) };
+    /// The harness's own folder in Cargo's target folder, so that `cargo clean` removes it.
+    fn state_folder(&self) -> Result<PathBuf> {
+        let target = match std::env::var_os("CARGO_TARGET_DIR") {
+            Some(folder) => self.start.join(folder),
+            // Asking Cargo would add to the wait after every save.
+            None if self.root.join("target").is_dir() => self.root.join("target"),
+            None => {
+                let metadata = self.ask_cargo(&["metadata", "--format-version=1", "--no-deps"])?;
+                let metadata: serde_json::Value = serde_json::from_slice(&metadata)?;
+                metadata["target_directory"].as_str().context("Cargo names no target")?.into()
+            }
+        };
+        Ok(target.join("judge-state"))
+    }
+
+    fn executable(&self, build: &Build, name: &str) -> Result<PathBuf> {
+        if !build.succeeded {
             let most = if self.shows_cargo { usize::MAX } else { LINES_IN_A_TEST };
-            let lines: Vec<_> = text.trim_end().lines().take(most).collect();
+            let errors = build.errors();
+            let lines: Vec<_> = errors.lines().take(most).collect();
             bail!("`{name}` does not build\n{}", lines.join("\n"));
         }
         if self.shows_cargo {
-            eprint!("{}", render(warnings));
+            eprint!("{}", build.warnings());
         }
-        let built = build.artifacts.into_iter().filter_map(|x| x.executable).next_back();
+        let built = build.artifacts.iter().rev().find_map(|x| x.executable.clone());
         built.with_context(|| format!("Cargo built no executable for `{name}`"))
     }
 }
 
-impl Build {
-    fn run(cargo: &mut Command) -> Result<Build> {
-        let output = cargo.output().context("cannot run cargo")?;
-        let (mut artifacts, mut diagnostics) = (Vec::new(), Vec::new());
-        // A line that is no message is what a proc macro printed.
-        for message in output.stdout.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice) {
-            match message {
-                Line::CompilerArtifact(artifact) => artifacts.push(artifact),
-                Line::CompilerMessage { message } => diagnostics.push(message),
-                Line::Other => {}
-            }
-        }
-        Ok(Build { artifacts, diagnostics, output })
+/// Cargo's options that turn on `debug_assert!` in the problem's crate and not in its libraries,
+/// and that give a backtrace its line numbers if one is wanted.
+fn debugging_options(problem: &Problem) -> Vec<String> {
+    let mut keys = vec!["debug-assertions=true"];
+    if std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0") {
+        keys.extend(["debug='line-tables-only'", "strip='none'"]);
     }
+    let name = &problem.name;
+    keys.iter().map(|key| format!("--config=profile.judge.package.'{name}'.{key}")).collect()
 }
 
 /// A short text that stands for a path in a file's name.
-fn tag(path: impl AsRef<Path>) -> Result<String> {
-    Ok(text::sha256(path.as_ref().as_os_str().as_encoded_bytes())?[..16].into())
+fn tag(path: impl AsRef<Path>) -> String {
+    text::short_digest(path.as_ref().as_os_str().as_encoded_bytes(), 16)
 }
 
 /// Gives a program a path that no later build takes away. Cargo gives every problem's `brute` the
 /// same one.
-fn link(shared: &Path, name: &str) -> Result<PathBuf> {
-    let own = shared.with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+fn own_copy(shared: &Path, problem: &Problem) -> Result<PathBuf> {
+    let own = shared.with_extension(tag(&problem.folder) + std::env::consts::EXE_SUFFIX);
     let stamp = |path| fs_err::metadata(path).and_then(|x| Ok((x.len(), x.modified()?))).ok();
     if stamp(shared) != stamp(&own) {
         if own.exists() {

@@ -12,6 +12,7 @@ mod system;
 
 pub use dialogue::{Dialogue, converse};
 pub use scratch::Scratch;
+pub(crate) use system::last_change;
 pub use system::{Tree, confine, wait};
 
 use crate::text;

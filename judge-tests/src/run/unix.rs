@@ -2,11 +2,14 @@
 
 use super::{Limits, Usage, scratch};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use std::fs::Metadata;
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::{Mutex, Once, RwLock};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 /// The process groups that are running.
 static GROUPS: Mutex<Vec<libc::pid_t>> = Mutex::new(Vec::new());
@@ -116,6 +119,13 @@ pub fn wait(child: Child) -> io::Result<(ExitStatus, Usage)> {
     let time = duration(usage.ru_utime) + duration(usage.ru_stime);
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
     Ok((ExitStatus::from_raw(status), Usage { time, peak_memory: usage.ru_maxrss as u64 * unit }))
+}
+
+/// When a file, folder or link was last written or moved. No program can set this date back.
+pub fn last_change(path: &Path) -> io::Result<(Metadata, SystemTime)> {
+    let metadata = path.symlink_metadata()?;
+    let since_1970 = Duration::new(metadata.ctime().max(0) as _, metadata.ctime_nsec() as _);
+    Ok((metadata, SystemTime::UNIX_EPOCH + since_1970))
 }
 
 fn signal_group(group: libc::pid_t, signal: libc::c_int) {

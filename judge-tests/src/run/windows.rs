@@ -1,13 +1,20 @@
 //! Limits, job objects and usage on Windows.
 
 use super::{Limits, Usage, scratch};
+use std::fs::{File, Metadata};
 use std::io;
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::null;
 use std::sync::Once;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use windows_sys::Win32::Foundation::FILETIME;
+use windows_sys::Win32::Storage::FileSystem::{
+    FILE_BASIC_INFO, FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_OPEN_REPARSE_POINT,
+    FILE_READ_ATTRIBUTES, FileBasicInfo, GetFileInformationByHandleEx,
+};
 use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
@@ -86,6 +93,24 @@ pub fn wait(mut child: Child) -> io::Result<(ExitStatus, Usage)> {
     check(unsafe { GetProcessMemoryInfo(child.as_raw_handle(), &mut counters, size) })?;
     let time = Clock::of(&child)?.read().ok_or_else(io::Error::last_os_error)?;
     Ok((status, Usage { time, peak_memory: counters.PeakWorkingSetSize as u64 }))
+}
+
+/// When a file, folder or link was last written or moved. Copying and moving never set it back.
+pub fn last_change(path: &Path) -> io::Result<(Metadata, SystemTime)> {
+    /// Windows counts in tenths of a microsecond from 1601.
+    const TICKS_TO_1970: i64 = 116_444_736_000_000_000;
+    let folders_and_links = FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT;
+    let mut options = File::options();
+    let file =
+        options.access_mode(FILE_READ_ATTRIBUTES).custom_flags(folders_and_links).open(path)?;
+    let mut dates = FILE_BASIC_INFO::default();
+    let (handle, size) = (file.as_raw_handle(), size_of_val(&dates) as u32);
+    // SAFETY: the handle is open, and `dates` is the structure asked for, with `size` bytes.
+    check(unsafe {
+        GetFileInformationByHandleEx(handle, FileBasicInfo, (&raw mut dates).cast(), size)
+    })?;
+    let since_1970 = Duration::from_nanos(100 * (dates.ChangeTime - TICKS_TO_1970).max(0) as u64);
+    Ok((file.metadata()?, SystemTime::UNIX_EPOCH + since_1970))
 }
 
 pub(super) fn clean_up_on_interrupt() {
