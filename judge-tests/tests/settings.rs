@@ -113,6 +113,17 @@ fn every_link_of_a_problem_gives_its_id() {
                 "https://onlinejudge.u-aizu.ac.jp/problems/CGL_1_A",
             ],
         ),
+        (
+            "codechef zoz",
+            &[
+                "https://www.codechef.com/LTIME58A/problems/ZOZ",
+                "https://www.codechef.com/problems-old/ZOZ",
+                "https://www.codechef.com/submit/ZOZ?tab=statement",
+            ],
+        ),
+        ("qoj 7", &["https://qoj.ac/problem/7", "https://qoj.ac/contest/12/problem/7?v=1"]),
+        ("baekjoon 1008", &["https://www.acmicpc.net/problem/1008"]),
+        ("baekjoon 12 3", &["https://www.acmicpc.net/contest/problem/12/3"]),
         ("dmoj aplusb", &["https://dmoj.ca/problem/aplusb"]),
     ] {
         for link in links {
