@@ -16,6 +16,7 @@ mod workspace;
 
 pub use cases::{Answer, Case};
 pub use compare::{Expected, IgnoreCase, Tolerance};
-pub use judge::{Folder, Judge, Report, Verdict};
+pub use judge::WorkingFolder as Folder;
+pub use judge::{Judge, Report, Verdict, WorkingFolder};
 pub use settings::{Comparison, Provided, Settings, Sites};
 pub use workspace::{Problem, Workspace, is_litter};

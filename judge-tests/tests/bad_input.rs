@@ -79,7 +79,7 @@ fn brute_force(name: &str, _: &Path) {
     let workspace = real_workspace();
     let problem = workspace.problem(name).unwrap();
     let brute = workspace.build_example(&problem, "brute").unwrap();
-    let judge = Judge::new(&workspace, &problem).unwrap().patient();
+    let judge = Judge::new(&workspace, &problem).unwrap().without_time_limit();
     for (_, case) in problem.cases().unwrap().drain(..10) {
         judge.judge(Command::new(&brute), &case.unwrap()).unwrap().into_result().unwrap();
     }

@@ -21,7 +21,7 @@ struct Subject {
 impl Subject {
     fn build(&self) -> Result<(PathBuf, Judge)> {
         let program = self.workspace.build(&self.problem)?;
-        Ok((program, Judge::new(&self.workspace, &self.problem)?.patient()))
+        Ok((program, Judge::new(&self.workspace, &self.problem)?.without_time_limit()))
     }
 
     fn test(&self, case: &Case) -> Result<()> {

@@ -138,13 +138,17 @@ pub fn set(manifest: &mut DocumentMut, path: &[&str], value: impl Into<Value>) -
     Ok(())
 }
 
-/// Writes `examples/<name>.rs` from its template if it is missing, and then returns its path.
+/// Writes `examples/<name>.rs` from its template if it is missing or empty, and then returns its
+/// path for showing.
 pub fn example(workspace: &Workspace, problem: &Problem, name: &str) -> Result<Option<String>> {
     let path = problem.example(name);
-    if path.exists() {
+    if path.metadata().is_ok_and(|file| file.len() > 0) {
         return Ok(None);
     }
+    let (template, staging) =
+        (workspace.template(&format!("{name}.rs"))?, Scratch::inside(&problem.folder)?);
+    let whole = text::save(template.as_bytes(), staging.join(name))?;
     fs_err::create_dir_all(path.with_file_name(""))?;
-    let path = text::save(workspace.template(&format!("{name}.rs"))?.as_bytes(), path)?;
+    fs_err::rename(whole, &path)?;
     Ok(Some(workspace.shown(&path)))
 }

@@ -9,21 +9,21 @@ use std::path::PathBuf;
 use std::process::Command;
 
 /// A fresh working folder, for a problem that has named files.
-pub struct Folder {
+pub struct WorkingFolder {
     /// Where the output is to be, if not on stdout.
     pub output: Option<PathBuf>,
     _scratch: Option<Scratch>,
 }
 
-impl Folder {
+impl WorkingFolder {
     /// Has `program` run in the folder, with its input in place. Returns what is left for stdin.
     pub fn prepare(
         settings: &Settings,
         program: &mut Command,
         mut input: Box<dyn Read>,
-    ) -> Result<(Folder, Box<dyn Read>)> {
+    ) -> Result<(WorkingFolder, Box<dyn Read>)> {
         if !settings.uses_files() {
-            return Ok((Folder { output: None, _scratch: None }, input));
+            return Ok((WorkingFolder { output: None, _scratch: None }, input));
         }
         let scratch = Scratch::new()?;
         program.current_dir(&*scratch);
@@ -32,7 +32,7 @@ impl Folder {
             input = Box::new(io::empty());
         }
         let output = settings.output_file.as_ref().map(|name| scratch.join(name));
-        Ok((Folder { output, _scratch: Some(scratch) }, input))
+        Ok((WorkingFolder { output, _scratch: Some(scratch) }, input))
     }
 
     pub fn output_size(&self) -> u64 {

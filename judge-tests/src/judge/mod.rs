@@ -4,7 +4,7 @@ mod files;
 mod referee;
 mod verdict;
 
-pub use files::Folder;
+pub use files::WorkingFolder;
 pub use verdict::{Report, Verdict};
 
 use crate::compare::Output;
@@ -50,7 +50,7 @@ impl Judge {
     }
 
     /// For tests, whose result must not depend on the machine: time only guards against hangs.
-    pub fn patient(mut self) -> Judge {
+    pub fn without_time_limit(mut self) -> Judge {
         self.limits.time = self.limits.wall;
         self
     }
@@ -74,7 +74,8 @@ impl Judge {
 
     fn run(&self, mut program: Command, case: &Case) -> Result<(Run, Option<Fault>)> {
         let settings = &self.problem.settings;
-        let (folder, stdin) = Folder::prepare(settings, &mut program, text::open(&case.input)?)?;
+        let (folder, stdin) =
+            WorkingFolder::prepare(settings, &mut program, text::open(&case.input)?)?;
         let limits = Limits { output: self.output_limit(case), ..self.limits };
         let (run, mut output) = run::run_watching(program, stdin, limits, || folder.output_size())?;
         let mut fault = self.fault_of(&run);

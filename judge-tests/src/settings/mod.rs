@@ -123,6 +123,11 @@ impl Settings {
         }
     }
 
+    /// The examples that give the verdict, where a comparison with the answer does not.
+    pub fn referee_examples(&self) -> Vec<&'static str> {
+        self.referee().into_iter().collect()
+    }
+
     pub fn uses_files(&self) -> bool {
         self.input_file.is_some() || self.output_file.is_some()
     }

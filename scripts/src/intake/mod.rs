@@ -52,6 +52,12 @@ fn create(workspace: &Workspace, task: &Task) -> Result<String> {
         settings.push(("title", title.as_str().into()));
     }
     scaffold::create(workspace, &name, &format!("//! {title}\n\n"), settings)?;
+    if let Some(mebibytes) = task.implausible_memory_limit() {
+        terminal::warning(format!(
+            "a memory limit of {mebibytes} MiB is implausible, as an empty program needs about \
+             that or more; it was left out, so set `memory-limit` in crates/{name}/Cargo.toml"
+        ));
+    }
     if task.interactive {
         scaffold::example(workspace, &workspace.problem(&name)?, "interact")?;
     }

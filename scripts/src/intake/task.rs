@@ -8,6 +8,8 @@ use toml_edit::Value;
 
 /// The most bytes in a request or a file.
 pub const SIZE_LIMIT: u64 = 64 << 20;
+/// What an empty program is measured to need here, with a little to spare.
+const LEAST_MEBIBYTES: f64 = 4.0;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -65,10 +67,17 @@ impl Task {
         !self.tests.is_empty()
     }
 
-    /// For the manifest.
+    /// The memory limit, if not even an empty program would keep to it. The extension sends such a
+    /// limit when it misreads a page, as by taking "2 GB" for 2 MB.
+    pub fn implausible_memory_limit(&self) -> Option<f64> {
+        self.memory_limit.filter(|&mebibytes| mebibytes < LEAST_MEBIBYTES)
+    }
+
+    /// The keys to write in the new problem's `[package.metadata.judge]`.
     pub fn settings(&self) -> Vec<(&'static str, Value)> {
         let seconds = self.time_limit.filter(|&x| x >= 1.0).map(|x| (x / 1000.0).min(600.0));
-        let mebibytes = self.memory_limit.filter(|x| (1.0..=1e6).contains(x)).map(f64::ceil);
+        let is_kept = |x: &f64| self.implausible_memory_limit().is_none() && *x <= 1e6;
+        let mebibytes = self.memory_limit.filter(is_kept).map(f64::ceil);
         // Where the input is a download that is found by a pattern, the program runs at home.
         let has_files = !self.interactive && self.input.r#type != "regex";
         let file = |stream: &Stream| {

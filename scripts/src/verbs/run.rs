@@ -5,7 +5,7 @@ use crate::{solution, terminal};
 use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
 use judge_tests::run::{self, Limits, Scratch, Usage};
-use judge_tests::{Case, Folder, Judge, Problem, Workspace, text};
+use judge_tests::{Case, Judge, Problem, WorkingFolder, Workspace, text};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -24,7 +24,8 @@ pub fn run(workspace: &Workspace, wanted: Option<String>, input: Option<String>)
     match input {
         Some(input) if problem.settings.interactive => {
             let case = Case { input, answer: None };
-            let report = Judge::new(workspace, &problem)?.patient().judge(program, &case)?;
+            let report =
+                Judge::new(workspace, &problem)?.without_time_limit().judge(program, &case)?;
             show_usage(&problem, report.usage);
             report.into_result()
         }
@@ -51,7 +52,7 @@ fn find_input(problem: &Problem, input: String) -> Result<PathBuf> {
 fn run_plainly(problem: &Problem, mut program: Command, input: Option<PathBuf>) -> Result<()> {
     let (settings, scratch) = (&problem.settings, Scratch::new()?);
     let content = input.as_deref().map_or(Ok(Box::new(io::stdin()) as _), text::open)?;
-    let (folder, stdin) = Folder::prepare(settings, &mut program, content)?;
+    let (folder, stdin) = WorkingFolder::prepare(settings, &mut program, content)?;
     if input.is_some() || settings.input_file.is_some() {
         program.stdin(fs_err::File::open(text::save(stdin, scratch.join("stdin"))?)?.into_file());
     }

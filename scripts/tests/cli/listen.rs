@@ -106,6 +106,19 @@ fn every_kind_of_problem_arrives_ready() {
 }
 
 #[test]
+fn a_memory_limit_that_nothing_could_keep_to_is_left_out() {
+    let sandbox = Sandbox::new();
+    let session = listen(&sandbox);
+    for (title, sent, kept) in [("a", 0.25, None), ("b", 2.0, None), ("c", 16.0, Some(16 << 20))] {
+        let mut task = task(title, "");
+        task["memoryLimit"] = sent.into();
+        assert_eq!(session.send(&task).contains("implausible"), kept.is_none());
+        let problem = sandbox.workspace.problem(&format!("cup-{title}")).unwrap();
+        assert_eq!(problem.settings.memory_limit, kept);
+    }
+}
+
+#[test]
 fn a_broken_manifest_is_named_and_loses_no_problem() {
     let sandbox = Sandbox::new();
     let session = listen(&sandbox);
