@@ -12,7 +12,7 @@ pub struct Build {
     /// The targets that are ready, whether Cargo compiled them now or kept them from before.
     pub artifacts: Vec<Artifact>,
     pub scripts: Vec<BuildScript>,
-    pub(super) diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
     stderr: String,
 }
 
@@ -54,18 +54,34 @@ pub struct BuildScript {
     pub out_dir: PathBuf,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Diagnostic {
-    level: String,
+/// An error, a warning or a note of rustc's.
+#[derive(Debug, Deserialize)]
+pub struct Diagnostic {
+    /// The manifest of the package that was being compiled. Empty in `children`.
+    #[serde(skip)]
+    pub manifest_path: PathBuf,
+    pub level: String,
+    pub code: Option<Code>,
     pub message: String,
-    rendered: Option<String>,
-    spans: Vec<Span>,
+    pub spans: Vec<Span>,
     children: Vec<Diagnostic>,
+    rendered: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Span {
-    file_name: PathBuf,
+#[derive(Debug, Deserialize)]
+pub struct Code {
+    /// An error's number, such as `E0432`, or a lint's name.
+    pub code: String,
+}
+
+/// The part of a source file that a diagnostic points at.
+#[derive(Debug, Deserialize)]
+pub struct Span {
+    /// Absolute, or relative to the workspace's root.
+    pub file_name: PathBuf,
+    pub byte_start: usize,
+    pub byte_end: usize,
+    pub is_primary: bool,
 }
 
 #[derive(Deserialize)]
@@ -74,6 +90,7 @@ enum Line {
     CompilerArtifact(Artifact),
     BuildScriptExecuted(BuildScript),
     CompilerMessage {
+        manifest_path: PathBuf,
         message: Diagnostic,
     },
     #[serde(other)]
@@ -92,7 +109,9 @@ impl Build {
             match serde_json::from_slice(line).context("cannot read a message of Cargo's")? {
                 Line::CompilerArtifact(artifact) => build.artifacts.push(artifact),
                 Line::BuildScriptExecuted(script) => build.scripts.push(script),
-                Line::CompilerMessage { message } => build.diagnostics.push(message),
+                Line::CompilerMessage { manifest_path, message } => {
+                    build.diagnostics.push(Diagnostic { manifest_path, ..message })
+                }
                 Line::Other => {}
             }
         }

@@ -4,7 +4,7 @@ mod freshness;
 mod messages;
 mod sources;
 
-pub use messages::{Artifact, Build, BuildScript, Profile, Target};
+pub use messages::{Artifact, Build, BuildScript, Code, Diagnostic, Profile, Span, Target};
 
 use crate::{Problem, Settings, Workspace, text};
 use anyhow::{Context, Result, bail, ensure};
@@ -14,6 +14,21 @@ use std::process::{Command, Output, Stdio};
 
 /// How many lines of a failed build's errors a test shows.
 const LINES_IN_A_TEST: usize = 16;
+
+/// The error of a solution or an example that does not build.
+#[derive(Debug)]
+pub struct BuildFailure {
+    pub diagnostics: Vec<Diagnostic>,
+    text: String,
+}
+
+impl std::fmt::Display for BuildFailure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+impl std::error::Error for BuildFailure {}
 
 impl Workspace {
     pub fn cargo(&self) -> Command {
@@ -50,7 +65,7 @@ impl Workspace {
 
     /// Runs a Cargo command that writes JSON messages, and returns the executable that it built.
     pub fn run_build(&self, cargo: &mut Command, name: &str) -> Result<PathBuf> {
-        self.executable(&Build::run(cargo)?, name)
+        self.executable(Build::run(cargo)?, name)
     }
 
     /// Runs a command from `cargo_build`, and sees that the libraries that it reports are of the
@@ -90,7 +105,7 @@ impl Workspace {
             let warning = format!("unexpected `cfg` condition name: `{cfg}`");
             build.diagnostics.retain(|x| !build.succeeded || x.message != warning);
         }
-        own_copy(&self.executable(&build, name)?, problem)
+        own_copy(&self.executable(build, name)?, problem)
     }
 
     /// Cargo's own lock ends with each command, and one build here may take several.
@@ -117,12 +132,13 @@ impl Workspace {
         Ok(target.join("judge-state"))
     }
 
-    fn executable(&self, build: &Build, name: &str) -> Result<PathBuf> {
+    fn executable(&self, build: Build, name: &str) -> Result<PathBuf> {
         if !build.succeeded {
             let most = if self.shows_cargo { usize::MAX } else { LINES_IN_A_TEST };
             let errors = build.errors();
             let lines: Vec<_> = errors.lines().take(most).collect();
-            bail!("`{name}` does not build\n{}", lines.join("\n"));
+            let text = format!("`{name}` does not build\n{}", lines.join("\n"));
+            bail!(BuildFailure { diagnostics: build.diagnostics, text });
         }
         if self.shows_cargo {
             eprint!("{}", build.warnings());

@@ -11,7 +11,7 @@ mod scratch;
 mod system;
 
 pub use dialogue::{Dialogue, converse};
-pub use scratch::Scratch;
+pub use scratch::{Scratch, defer_interrupts};
 pub(crate) use system::last_change;
 pub use system::{Tree, confine, wait};
 

@@ -2,10 +2,19 @@
 
 use anyhow::Result;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::TempDir;
 
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+static INTERRUPTS: Mutex<()> = Mutex::new(());
+
+/// While the result is held, Ctrl-C and the like wait, so that a few steps are done all or not at
+/// all. A thread that holds one must not ask for a second.
+pub fn defer_interrupts() -> MutexGuard<'static, ()> {
+    super::system::clean_up_on_interrupt();
+    INTERRUPTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub struct Scratch(TempDir);
 

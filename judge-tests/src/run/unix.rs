@@ -141,6 +141,7 @@ pub(super) fn clean_up_on_interrupt() {
         let mut signals = signal_hook::iterator::Signals::new(fatal).expect("these can be caught");
         std::thread::spawn(move || {
             for signal in &mut signals {
+                let _no_more_steps = scratch::defer_interrupts();
                 let (_starting, groups) = (STARTING.write().unwrap(), GROUPS.lock().unwrap());
                 groups.iter().for_each(|&group| signal_group(group, SIGTERM));
                 let _folders = scratch::remove_all();

@@ -115,7 +115,7 @@ pub fn last_change(path: &Path) -> io::Result<(Metadata, SystemTime)> {
 
 pub(super) fn clean_up_on_interrupt() {
     extern "system" fn clean_up(_event: u32) -> i32 {
-        std::mem::forget(scratch::remove_all());
+        std::mem::forget((scratch::defer_interrupts(), scratch::remove_all()));
         // Not handled, so the process ends.
         0
     }
