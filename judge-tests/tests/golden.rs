@@ -1,91 +1,97 @@
 //! One test for each case of each problem, named `<problem>::<case>`.
 
-use anyhow::Result;
-use judge_tests::{Answer, Case, Expected, Judge, Problem, Workspace, run, text};
+use anyhow::{Result, anyhow};
+use judge_tests::{Case, Judge, Problem, Workspace};
 use libtest_mimic::{Arguments, Failed, Trial};
-use std::io::Read;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
 
-/// Files up to this size are also piped through assert_cmd, which holds them in memory.
-const SMALL: u64 = 100_000;
-
-/// A problem that is built when its first case runs, so that a filter skips the others' builds.
+/// A problem under test, with what its cases share.
 struct Subject {
     workspace: Workspace,
     problem: Problem,
-    built: OnceLock<Result<(PathBuf, Judge)>>,
+    /// The solution's executable. `main` builds most of them together, before any test runs.
+    program: OnceLock<Result<PathBuf>>,
+    judge: OnceLock<Result<Judge>>,
 }
 
 impl Subject {
-    fn build(&self) -> Result<(PathBuf, Judge)> {
-        let program = self.workspace.build(&self.problem)?;
-        Ok((program, Judge::new(&self.workspace, &self.problem)?.without_time_limit()))
+    fn program(&self) -> Result<&PathBuf> {
+        shared(self.program.get_or_init(|| self.workspace.build(&self.problem)))
     }
 
     fn test(&self, case: &Case) -> Result<()> {
-        let built = self.built.get_or_init(|| self.build());
-        let (program, judge) = built.as_ref().map_err(|error| anyhow::anyhow!("{error:#}"))?;
-        // The runner goes first: assert_cmd cannot cap an output or kill a grandchild.
-        judge.judge(Command::new(program), case)?.into_result()?;
-        let settings = &self.problem.settings;
-        if let Some(answer @ Answer::Text(path)) = &case.answer
-            && self.problem.needs_answers()
-            && !settings.uses_files()
-            && case.input.metadata()?.len().max(path.metadata()?.len()) <= SMALL
-        {
-            let (mut command, mut input) = (Command::new(program), Vec::new());
-            let limits = settings.helper_limits();
-            run::confine(&mut command, limits);
-            text::open(&case.input)?.read_to_end(&mut input)?;
-            let mut command = assert_cmd::Command::from_std(command);
-            let assert = command.write_stdin(input).timeout(limits.wall).assert();
-            assert.success().stdout(Expected::new(answer.clone(), settings));
-        }
-        Ok(())
+        let program = Command::new(self.program()?);
+        // A test must not depend on the speed of the machine.
+        let judge = || Judge::new(&self.workspace, &self.problem).map(Judge::without_time_limit);
+        shared(self.judge.get_or_init(judge))?.judge(program, case)?.into_result()
     }
+
+    fn trials(self: &Arc<Self>) -> Vec<Trial> {
+        let name = self.problem.name.clone();
+        if let Some(reason) = self.workspace.why_unjudged(&self.problem) {
+            let subject = self.clone();
+            return vec![trial(format!("{name}::builds"), move || {
+                eprintln!("warning: `{name}` is not judged: {reason}");
+                subject.program().map(drop)
+            })];
+        }
+        let of_case = |(case_name, case): (String, Result<Case>)| {
+            let subject = self.clone();
+            trial(format!("{name}::{case_name}"), move || subject.test(&case?))
+        };
+        match self.problem.cases() {
+            Ok(cases) => cases.into_iter().map(of_case).collect(),
+            Err(error) => vec![trial(name, || Err(error))],
+        }
+    }
+}
+
+/// A result that several cases need, with a copy of its error for each.
+fn shared<T>(result: &Result<T>) -> Result<&T> {
+    result.as_ref().map_err(|error| anyhow!("{error:#}"))
 }
 
 fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
     Trial::test(name, || test().map_err(|error| Failed::from(format!("{error:#}"))))
 }
 
-fn trials(workspace: &Workspace, name: &str) -> Result<Vec<Trial>> {
-    let problem = workspace.problem(name)?;
-    let is_untouched = workspace.is_untouched(&problem);
-    let trials = cases(workspace.clone(), problem);
-    let trials = trials.unwrap_or_else(|error| vec![trial(name.into(), || Err(error))]);
-    Ok(trials.into_iter().map(|trial| trial.with_ignored_flag(is_untouched)).collect())
-}
-
-fn cases(workspace: Workspace, problem: Problem) -> Result<Vec<Trial>> {
-    let name = problem.name.clone();
-    if let Some(reason) = workspace.why_unjudged(&problem) {
-        return Ok(vec![trial(format!("{name}::builds"), move || {
-            eprintln!("warning: `{}` is not judged: {reason}", problem.name);
-            workspace.build(&problem).map(drop)
-        })]);
-    }
-    let cases = problem.cases()?;
-    let subject = Arc::new(Subject { workspace, problem, built: OnceLock::new() });
-    let trials = cases.into_iter().map(|(case_name, case)| {
-        let subject = subject.clone();
-        trial(format!("{name}::{case_name}"), move || subject.test(&case?))
-    });
-    Ok(trials.collect())
-}
-
 fn main() -> Result<()> {
-    let workspace = Workspace::from_root()?;
-    let mut all = Vec::new();
-    for name in workspace.problem_names()? {
-        all.extend(
-            trials(&workspace, &name).unwrap_or_else(|error| vec![trial(name, || Err(error))]),
-        );
+    let (workspace, mut arguments) = (Workspace::from_root()?, Arguments::from_args());
+    let names = match std::env::var(golden_hook::ONLY_PROBLEM) {
+        Ok(name) => vec![name],
+        Err(_) => workspace.problem_names()?,
+    };
+    let (mut trials, mut needed) = (Vec::new(), Vec::new());
+    for name in names {
+        let problem = match workspace.problem(&name) {
+            Ok(problem) => problem,
+            Err(error) => {
+                trials.push(trial(name, || Err(error)));
+                continue;
+            }
+        };
+        let is_untouched = workspace.is_untouched(&problem);
+        let (program, judge) = Default::default();
+        let subject = Arc::new(Subject { workspace: workspace.clone(), problem, program, judge });
+        let own = subject.trials().into_iter().map(|trial| trial.with_ignored_flag(is_untouched));
+        let own: Vec<Trial> = own.collect();
+        if own.iter().any(|x| !arguments.is_filtered_out(x) && !arguments.is_ignored(x)) {
+            needed.push(subject);
+        }
+        trials.extend(own);
     }
-    let mut arguments = Arguments::from_args();
+    if !arguments.list {
+        // A problem that this leaves out is built again by its first case, which shows the errors.
+        let mut programs = workspace.build_all(needed.iter().map(|subject| &subject.problem))?;
+        for subject in &needed {
+            if let Some(program) = programs.remove(&subject.problem.name) {
+                subject.program.get_or_init(|| Ok(program));
+            }
+        }
+    }
     // The memory cap is for each program, so a runaway must not run on every core.
     arguments.test_threads.get_or_insert(2);
-    libtest_mimic::run(&arguments, all).exit()
+    libtest_mimic::run(&arguments, trials).exit()
 }

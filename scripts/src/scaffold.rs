@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use judge_tests::run::Scratch;
 use judge_tests::templates::fingerprint;
 use judge_tests::{Problem, Settings, Workspace, text};
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value};
 
 const MANIFEST: &str = "scripts/templates/manifest.toml";
 
@@ -52,7 +52,7 @@ fn names_in_use(workspace: &Workspace) -> Result<Vec<String>> {
     let dependencies = packages.filter(|package| package.contains_key("source"));
     let names = dependencies.filter_map(|package| package.get("name")?.as_str());
     let mut names: Vec<String> =
-        names.chain(["judge-tests", "scripts"]).map(String::from).collect();
+        names.chain(["golden-hook", "judge-tests", "scripts"]).map(String::from).collect();
     for entry in fs_err::read_dir(workspace.crates())? {
         names.push(entry?.file_name().to_string_lossy().into());
     }
@@ -120,7 +120,25 @@ fn draft(
         workspace.template("main.rs")?
     };
     set(&mut manifest, &["package", "metadata", "judge", "template"], fingerprint(&source))?;
+    add_golden_test(&mut manifest)?;
     Ok((manifest.to_string(), source))
+}
+
+/// Has `cargo test` of the crate judge its cases. These lines are not in the manifest's template,
+/// so that one which a user has edited needs no change.
+fn add_golden_test(manifest: &mut DocumentMut) -> Result<()> {
+    const HOOK: &str = "../../judge-tests/hook";
+    let mut dependency = InlineTable::from_iter([("path", HOOK)]);
+    dependency.set_dotted(true);
+    set(manifest, &["dev-dependencies", "golden-hook"], dependency)?;
+    let tests = manifest.entry("test").or_insert(ArrayOfTables::new().into());
+    let tests = tests.as_array_of_tables_mut().context("write `test` as `[[test]]` tables")?;
+    tests.retain(|test| test.get("name").and_then(Item::as_str) != Some("golden"));
+    let mut test = Table::from_iter([("name", "golden"), ("path", &format!("{HOOK}/golden.rs"))]);
+    test.insert("harness", false.into());
+    test.decor_mut().set_prefix("\n# With this, `cargo test` of this crate judges its cases.\n");
+    tests.push(test);
+    Ok(())
 }
 
 /// Sets a key of a manifest, and makes the tables that lead to it.
@@ -128,7 +146,7 @@ pub fn set(manifest: &mut DocumentMut, path: &[&str], value: impl Into<Value>) -
     let mut item = manifest.as_item_mut();
     for key in path {
         if item.is_none() {
-            let mut table = toml_edit::Table::new();
+            let mut table = Table::new();
             table.set_implicit(true);
             *item = table.into();
         }

@@ -5,7 +5,7 @@
 
 use super::{Artifact, Build, tag};
 use crate::run::last_change;
-use crate::{Workspace, text};
+use crate::{Problem, Workspace, text};
 use anyhow::{Result, bail};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -26,11 +26,9 @@ impl Workspace {
         cargo.env("CARGO_BUILD_DEP_INFO_BASEDIR", &self.root);
         for _ in 0..MOST_ATTEMPTS {
             let began = SystemTime::now();
-            let mut build = Build::run(cargo)?;
-            // A build that fails writes no `.d` files for the executables that it did make.
-            build.artifacts.retain(|artifact| build.succeeded || artifact.executable.is_none());
+            let build = Build::run(cargo)?;
             let (mut stale, mut digests) = (Vec::new(), HashMap::new());
-            for artifact in build.artifacts.iter().filter(|x| x.is_local() && matters(x)) {
+            for artifact in build.with_known_sources().filter(|artifact| matters(artifact)) {
                 if !self.is_current(artifact, &build, began, &mut digests)? {
                     stale.push(artifact);
                 }
@@ -41,6 +39,30 @@ impl Workspace {
             self.discard(&stale)?;
         }
         bail!("after {MOST_ATTEMPTS} builds, what Cargo made is still not of the present sources")
+    }
+
+    /// As `build_example`, for a checker or an interactor, and with no Cargo command if nothing that
+    /// it was built from has changed. Examples of one name share a file, so they cannot be built
+    /// together as solutions are.
+    pub(crate) fn build_referee(&self, problem: &Problem, name: &str) -> Result<PathBuf> {
+        let record = self.notes_on(&problem.name)?.join(format!(".{name}.json"));
+        let recorded = serde_json::from_slice(&fs_err::read(&record).unwrap_or_default());
+        let (program, files, then): (PathBuf, Vec<PathBuf>, String) = recorded.unwrap_or_default();
+        if state(&program, &files, &mut HashMap::new()).is_ok_and(|now| now == then) {
+            return Ok(program);
+        }
+        let began = SystemTime::now();
+        let program = self.build_example(problem, name)?;
+        let mut files = self.sources_of_target(&problem.name, &format!("example-{name}"))?;
+        // Any folder above a source may hold its package's manifest, or the workspace's.
+        let manifests =
+            files.iter().flat_map(|file| file.ancestors()).map(|x| x.join("Cargo.toml"));
+        files.extend(manifests.filter(|path| path.is_file()).collect::<HashSet<_>>());
+        let now = state(&program, &files, &mut HashMap::new())?;
+        if !files.iter().any(|file| has_changed(file, began)) {
+            fs_err::write(record, serde_json::to_vec(&(&program, files, now))?)?;
+        }
+        Ok(program)
     }
 
     /// Has Cargo forget the packages of these artifacts, so that it compiles them again.
@@ -72,13 +94,7 @@ impl Workspace {
     ) -> Result<bool> {
         let sources = self.sources_of_artifact(artifact)?;
         let file = &artifact.filenames[0];
-        // The artifact's own date shows up a later build that was not recorded.
-        let mut state = format!("{:?}\n", fs_err::metadata(file)?.modified()?);
-        for path in &sources {
-            let digest = || fs_err::File::open(path).and_then(text::sha256).unwrap_or_default();
-            state += digests.entry(path.clone()).or_insert_with(digest);
-            state += &format!(" {}\n", path.display());
-        }
+        let state = state(file, &sources, digests)?;
         // Examples of one name share a file, whichever package they are from.
         let record = file.with_extension(tag(&artifact.package_id) + ".sources");
         if artifact.fresh {
@@ -91,6 +107,22 @@ impl Workspace {
         fs_err::write(record, state)?;
         Ok(true)
     }
+}
+
+/// A text that changes if a built file, or the content of one of its sources, does.
+fn state(
+    built: &Path,
+    sources: &[PathBuf],
+    digests: &mut HashMap<PathBuf, String>,
+) -> Result<String> {
+    // The built file's own date shows up a later build that was not recorded.
+    let mut state = format!("{:?}\n", fs_err::metadata(built)?.modified()?);
+    for path in sources {
+        let digest = || fs_err::File::open(path).and_then(text::sha256).unwrap_or_default();
+        state += digests.entry(path.clone()).or_insert_with(digest);
+        state += &format!(" {}\n", path.display());
+    }
+    Ok(state)
 }
 
 /// Whether the file at `path` was written or replaced, or a folder or link that leads to it was

@@ -1,13 +1,15 @@
 //! Having Cargo build what is about to run.
 
+mod batch;
 mod freshness;
 mod messages;
 mod sources;
 
 pub use messages::{Artifact, Build, BuildScript, Code, Diagnostic, Profile, Span, Target};
 
-use crate::{Problem, Settings, Workspace, text};
+use crate::{Problem, Workspace, run, text};
 use anyhow::{Context, Result, bail, ensure};
+use std::env::consts::EXE_SUFFIX;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -55,12 +57,12 @@ impl Workspace {
 
     /// Builds the solution alone: optimised, and with overflow checks and debug assertions.
     pub fn build(&self, problem: &Problem) -> Result<PathBuf> {
-        self.build_target(problem, "bin", &problem.name, problem.settings.stack_flags())
+        self.build_target(problem, "bin", &problem.name, problem.settings.limits().stack)
     }
 
     /// Builds `examples/<name>.rs` in the problem's crate.
     pub fn build_example(&self, problem: &Problem, name: &str) -> Result<PathBuf> {
-        self.build_target(problem, "example", name, Settings::default().stack_flags())
+        self.build_target(problem, "example", name, problem.settings.helper_limits().stack)
     }
 
     /// Runs a Cargo command that writes JSON messages, and returns the executable that it built.
@@ -86,16 +88,11 @@ impl Workspace {
         problem: &Problem,
         kind: &str,
         name: &str,
-        stack_flags: Vec<String>,
+        stack: u64,
     ) -> Result<PathBuf> {
-        // Only `cargo rustc` passes flags on, and only `cargo build` shares its work with a build
-        // of many problems.
-        let mut cargo = self.cargo_build(if stack_flags.is_empty() { "build" } else { "rustc" });
+        let mut cargo = self.cargo_build("build");
         cargo.arg("--manifest-path").arg(problem.folder.join("Cargo.toml"));
         cargo.args(debugging_options(problem)).args([&format!("--{kind}"), name]);
-        if !stack_flags.is_empty() {
-            cargo.arg("--").args(stack_flags);
-        }
 
         let _lock = self.lock_builds()?;
         let mut build = self.build_afresh(&mut cargo, |_| true)?;
@@ -105,7 +102,7 @@ impl Workspace {
             let warning = format!("unexpected `cfg` condition name: `{cfg}`");
             build.diagnostics.retain(|x| !build.succeeded || x.message != warning);
         }
-        own_copy(&self.executable(build, name)?, problem)
+        own_copy(&self.executable(build, name)?, problem, stack)
     }
 
     /// Cargo's own lock ends with each command, and one build here may take several.
@@ -164,16 +161,17 @@ fn tag(path: impl AsRef<Path>) -> String {
     text::short_digest(path.as_ref().as_os_str().as_encoded_bytes(), 16)
 }
 
-/// Gives a program a path that no later build takes away. Cargo gives every problem's `brute` the
-/// same one.
-fn own_copy(shared: &Path, problem: &Problem) -> Result<PathBuf> {
-    let own = shared.with_extension(tag(&problem.folder) + std::env::consts::EXE_SUFFIX);
+/// Gives a program a path that no later build takes away, as Cargo gives every problem's `brute`
+/// the same one. On Windows, the copy is also given its `stack`.
+fn own_copy(shared: &Path, problem: &Problem, stack: u64) -> Result<PathBuf> {
+    let stack_tag = if cfg!(windows) { format!("-{stack}") } else { String::new() };
+    let own = shared.with_extension(tag(&problem.folder) + &stack_tag + EXE_SUFFIX);
     let stamp = |path| fs_err::metadata(path).and_then(|x| Ok((x.len(), x.modified()?))).ok();
     if stamp(shared) != stamp(&own) {
         if own.exists() {
             fs_err::remove_file(&own)?;
         }
-        fs_err::hard_link(shared, &own).or_else(|_| fs_err::copy(shared, &own).map(drop))?;
+        run::copy_program(shared, &own, stack)?;
     }
     Ok(own)
 }

@@ -11,8 +11,12 @@ impl Workspace {
     /// The files that the last builds of a problem's solution and examples read, those of its local
     /// libraries included. The paths are absolute, and may pass through `..` and symbolic links.
     pub fn sources_of(&self, problem: &str) -> Result<BTreeSet<PathBuf>> {
-        let folder = self.source_lists(problem)?;
+        let folder = self.notes_on(problem)?;
         Ok(entries(&folder)?.iter().flat_map(|list| read_list(&folder.join(list))).collect())
+    }
+
+    pub(super) fn sources_of_target(&self, problem: &str, target: &str) -> Result<Vec<PathBuf>> {
+        Ok(serde_json::from_slice(&fs_err::read(self.notes_on(problem)?.join(target))?)?)
     }
 
     /// Keeps the list for `sources_of`, which may be called in another process.
@@ -22,9 +26,9 @@ impl Workspace {
         target: &str,
         build: &Build,
     ) -> Result<()> {
-        let folder = self.source_lists(&problem.name)?;
+        let folder = self.notes_on(&problem.name)?;
         let mut sources = BTreeSet::new();
-        for artifact in build.artifacts.iter().filter(|artifact| artifact.is_local()) {
+        for artifact in build.with_known_sources() {
             sources.extend(self.sources_of_artifact(artifact)?);
         }
         if !build.succeeded {
@@ -59,12 +63,19 @@ impl Workspace {
     }
 
     /// The folder that holds a list for each of the problem's targets.
-    fn source_lists(&self, problem: &str) -> Result<PathBuf> {
+    pub(super) fn notes_on(&self, problem: &str) -> Result<PathBuf> {
         Ok(self.state_folder()?.join(tag(self.crates().join(problem))))
     }
 }
 
 impl Build {
+    /// The artifacts of local packages. A build that fails lists no sources for its executables,
+    /// even for those that it did make, so they are then left out.
+    pub(super) fn with_known_sources(&self) -> impl Iterator<Item = &Artifact> {
+        let is_listed = |artifact: &&Artifact| self.succeeded || artifact.executable.is_none();
+        self.artifacts.iter().filter(|artifact| artifact.is_local()).filter(is_listed)
+    }
+
     /// Whether a build script of this build made the file.
     pub(super) fn has_generated(&self, file: &Path) -> bool {
         self.scripts.iter().any(|script| file.starts_with(&script.out_dir))

@@ -43,7 +43,7 @@ impl Judge {
                 source.is_file() && !workspace.is_template(&source),
                 "nothing was judged: fill in crates/{name}/examples/{referee}.rs"
             );
-            workspace.build_example(problem, referee)
+            workspace.build_referee(problem, referee)
         };
         let referee = problem.settings.referee().map(build).transpose()?;
         Ok(Judge { problem: problem.clone(), limits: problem.settings.limits(), referee })

@@ -12,8 +12,8 @@ mod system;
 
 pub use dialogue::{Dialogue, converse};
 pub use scratch::{Scratch, defer_interrupts};
-pub(crate) use system::last_change;
 pub use system::{Tree, confine, wait};
+pub(crate) use system::{copy_program, last_change};
 
 use crate::text;
 use anyhow::{Context, Result};

@@ -121,6 +121,11 @@ pub fn wait(child: Child) -> io::Result<(ExitStatus, Usage)> {
     Ok((ExitStatus::from_raw(status), Usage { time, peak_memory: usage.ru_maxrss as u64 * unit }))
 }
 
+/// Gives a program a second path, with the same modification date. `confine` sets its stack.
+pub fn copy_program(from: &Path, to: &Path, _stack: u64) -> io::Result<()> {
+    fs_err::hard_link(from, to).or_else(|_| fs_err::copy(from, to).map(drop))
+}
+
 /// When a file, folder or link was last written or moved. No program can set this date back.
 pub fn last_change(path: &Path) -> io::Result<(Metadata, SystemTime)> {
     let metadata = path.symlink_metadata()?;

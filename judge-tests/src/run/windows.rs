@@ -20,7 +20,7 @@ use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::GetProcessTimes;
 
-/// Nothing can be set before the start: the linker sets the stack, and the job caps the memory.
+/// Nothing can be set before the start: the stack is set in the executable, and the job caps the memory.
 pub fn confine(_: &mut Command, _: Limits) {}
 
 /// A program and all that it starts. They die when this handle closes, however we end.
@@ -93,6 +93,19 @@ pub fn wait(mut child: Child) -> io::Result<(ExitStatus, Usage)> {
     check(unsafe { GetProcessMemoryInfo(child.as_raw_handle(), &mut counters, size) })?;
     let time = Clock::of(&child)?.read().ok_or_else(io::Error::last_os_error)?;
     Ok((status, Usage { time, peak_memory: counters.PeakWorkingSetSize as u64 }))
+}
+
+/// Copies a program, with its modification date, and sets the size of its stack as `editbin /STACK`
+/// does. Cargo cannot pass a linker flag to each of several packages in one command.
+pub fn copy_program(from: &Path, to: &Path, stack: u64) -> io::Result<()> {
+    let mut image = fs_err::read(from)?;
+    // The DOS header says where the PE signature is. The optional header is 24 bytes after that.
+    let optional = u32::from_le_bytes(image[0x3c..0x40].try_into().unwrap()) as usize + 24;
+    let is_64_bit = image[optional..].starts_with(&[0x0b, 0x02]);
+    let size_of_stack_reserve = &stack.to_le_bytes()[..if is_64_bit { 8 } else { 4 }];
+    image[optional + 72..][..size_of_stack_reserve.len()].copy_from_slice(size_of_stack_reserve);
+    fs_err::write(to, image)?;
+    File::options().write(true).open(to)?.set_modified(from.metadata()?.modified()?)
 }
 
 /// When a file, folder or link was last written or moved. Copying and moving never set it back.

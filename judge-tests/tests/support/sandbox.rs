@@ -32,9 +32,10 @@ impl Sandbox {
         let mut manifest: toml_edit::DocumentMut = manifest.parse().unwrap();
         let members = manifest["workspace"]["members"].as_array_mut().unwrap();
         members.retain(|member| member.as_str().is_some_and(|path| path.starts_with("crates")));
+        manifest["workspace"].as_table_mut().unwrap().remove("default-members");
         manifest["profile"].as_table_mut().unwrap().remove("dev");
         sandbox.write("Cargo.toml", manifest.to_string());
-        for path in ["Cargo.lock", "crates/contest-kit"] {
+        for path in ["Cargo.lock", "crates/contest-kit", "judge-tests/hook"] {
             sandbox.copy(&real, Path::new(path));
         }
         sandbox.write("scripts/templates/manifest.toml", "[package]\nedition = '2021'\n");

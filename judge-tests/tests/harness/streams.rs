@@ -58,7 +58,7 @@ fn check(folder: &Path, command: impl Fn() -> Command) {
     run("nested", "").code(1).stdout("1\n").stderr(starts_with("error: io::run cannot be called"));
     run("fail", "").code(1).stderr("error: no reason\n");
 
-    let source = include_str!("support/streams.rs");
+    let source = include_str!("../support/streams.rs");
     let line = 1 + source.lines().position(|line| line.ends_with("that fails.")).unwrap();
     let message = "input line 3: expected an integer (i32), found \"x\"";
     let message = format!("error: solution line {line}, {message}\n");

@@ -1,9 +1,6 @@
 //! What runs is what the sources say, whatever their dates.
 
-#[path = "support/sandbox.rs"]
-mod sandbox;
-
-use sandbox::Sandbox;
+use crate::sandbox::Sandbox;
 use std::time::{Duration, UNIX_EPOCH};
 
 fn output(sandbox: &Sandbox, name: &str) -> anyhow::Result<String> {

@@ -1,10 +1,7 @@
 //! A problem's settings, its judge's, and the links that lead to one.
 
-#[path = "support/sandbox.rs"]
-mod sandbox;
-
+use crate::sandbox::real_workspace;
 use judge_tests::{IgnoreCase, Settings, Sites};
-use sandbox::real_workspace;
 
 const TABLE: &str = r#"
 [far]

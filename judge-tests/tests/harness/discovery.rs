@@ -1,9 +1,6 @@
 //! Problems and cases are found by looking, and nothing is passed over in silence.
 
-#[path = "support/sandbox.rs"]
-mod sandbox;
-
-use sandbox::Sandbox;
+use crate::sandbox::Sandbox;
 
 #[test]
 fn files_that_make_no_case_fail_by_name() {

@@ -1,10 +1,7 @@
 //! Deliberately wrong solutions get the right verdicts.
 
-#[path = "support/sandbox.rs"]
-mod sandbox;
-
+use crate::sandbox::{MISBEHAVE, Sandbox, assert_grandchild_dies};
 use judge_tests::Verdict;
-use sandbox::{MISBEHAVE, Sandbox, assert_grandchild_dies};
 
 fn assert_verdicts(settings: &str, rows: &[(&str, Verdict, &str)]) {
     let sandbox = Sandbox::new();

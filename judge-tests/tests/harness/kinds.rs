@@ -1,10 +1,7 @@
 //! Problems with a checker, with an interactor and with named files.
 
-#[path = "support/sandbox.rs"]
-mod sandbox;
-
+use crate::sandbox::{Sandbox, real_workspace};
 use judge_tests::{Report, Verdict};
-use sandbox::{Sandbox, real_workspace};
 
 /// Does what each word of its input says: of stdin, or of the file in its first argument.
 const ACTOR: &str = r#"fn main() {
