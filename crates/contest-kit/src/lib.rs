@@ -7,6 +7,9 @@
 #![warn(missing_docs)]
 
 pub mod combinations;
+#[macro_use]
 pub mod io;
+pub mod fast_io;
 pub mod permutations;
 pub mod queens;
+pub mod scanner;

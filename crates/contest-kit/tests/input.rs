@@ -1,5 +1,6 @@
 //! Reading against std's parsing, however the stream is cut up.
 
+use contest_kit::fast_io;
 use contest_kit::io::{run_on, Input, Readable, Usize1};
 use fastrand::Rng;
 use std::fmt::Debug;
@@ -16,24 +17,40 @@ impl Read for Trickle<'_> {
     }
 }
 
-fn try_read<T>(reader: impl Read, read: impl Fn(&mut Input) -> T) -> Result<T, String> {
-    let mut value = None;
-    run_on(reader, io::sink(), |input, _| value = Some(read(input))).map(|()| value.unwrap())
+/// What `read` gives, or why it fails, under `io` and then under `fast_io`. The two must agree.
+fn on_both_runners<T: PartialEq + Debug, R: Read>(
+    reader: impl Fn() -> R,
+    read: impl Fn(&mut Input) -> T,
+) -> Result<T, String> {
+    let [plain, fast] = [|_: &mut Input| {}, fast_io::look_ahead].map(|prepare| {
+        let mut value = None;
+        let outcome = run_on(reader(), io::sink(), |input, _| {
+            prepare(input);
+            value = Some(read(input));
+        });
+        outcome.map(|()| value.unwrap())
+    });
+    assert_eq!(plain, fast, "io and fast_io differ");
+    plain
 }
 
+/// As [`on_both_runners`], and the result must not depend on how `text` is cut into reads.
 fn read<T: PartialEq + Debug>(text: &str, read: impl Fn(&mut Input) -> T) -> Result<T, String> {
-    let whole = try_read(text.as_bytes(), &read);
+    let whole = on_both_runners(|| text.as_bytes(), &read);
     for size in [1, 20, 9000] {
-        let cut =
-            try_read(Trickle(text.as_bytes(), size, Rng::with_seed(text.len() as u64)), &read);
-        assert_eq!(cut, whole, "{size} bytes a read");
+        let trickle = || Trickle(text.as_bytes(), size, Rng::with_seed(text.len() as u64));
+        assert_eq!(on_both_runners(trickle, &read), whole, "{size} bytes a read");
     }
     whole
 }
 
+/// `word` where the quick ways of reading apply: after another word, and far from both ends.
+fn in_the_middle(word: &str) -> String {
+    format!("{0:20}1 {word}{0:30}", "")
+}
+
 fn agrees_with_std<T: Readable + FromStr + PartialEq + Debug>(word: &str) {
-    // A batch's first integer always goes to std, so put another before it.
-    let value = read(&format!("1 {word} "), |input| input.read::<(u8, T)>().1);
+    let value = read(&in_the_middle(word), |input| input.read::<(u8, T)>().1);
     assert_eq!(value.ok(), word.parse().ok(), "{word}");
 }
 
@@ -107,12 +124,14 @@ fn floats_are_finite() {
 fn limits_are_exact_and_endless_input_is_refused() {
     assert_eq!(read(&format!("{:0512}", 7), |input| input.read()), Ok(7));
     assert!(read(&format!("{:0513}", 7), |input| input.read::<i32>()).is_err());
-    let message = try_read(io::repeat(0), |input| input.read::<u8>()).unwrap_err();
+    let message = on_both_runners(|| io::repeat(0), |input| input.read::<u8>()).unwrap_err();
     assert_eq!(
         message,
         format!("input line 1: expected an integer (u8), found \"{}\"...", "\\x00".repeat(24))
     );
-    assert!(try_read(io::repeat(0), |input| input.line()).unwrap_err().contains("64 MiB"));
+    assert!(on_both_runners(|| io::repeat(0), |input| input.line())
+        .unwrap_err()
+        .contains("64 MiB"));
     let message = read("1", |input| input.vec::<u8>(usize::MAX)).unwrap_err();
     assert!(message.ends_with("found the end of input"));
 }
@@ -122,8 +141,8 @@ fn a_word_or_a_line_has_at_most_64_mib() {
     let mut text = vec![b'x'; (64 << 20) + 1];
     for is_allowed in [false, true] {
         let length = is_allowed.then_some(text.len());
-        assert_eq!(try_read(&text[..], |input| input.word().len()).ok(), length);
-        assert_eq!(try_read(&text[..], |input| input.line().len()).ok(), length);
+        assert_eq!(on_both_runners(|| &text[..], |input| input.word().len()).ok(), length);
+        assert_eq!(on_both_runners(|| &text[..], |input| input.line().len()).ok(), length);
         text.pop();
     }
 }
@@ -136,9 +155,10 @@ fn a_read_never_waits_past_its_value() {
             panic!("waited for more input");
         }
     }
-    let values = try_read(b"4\n".chain(&b"a b\n"[..]).chain(&b".#\n"[..]).chain(Silent), |input| {
-        (input.read::<u8>(), input.line(), input.grid(1, 2, ""))
-    });
+    let values = on_both_runners(
+        || b"4\n".chain(&b"a b\n"[..]).chain(&b".#\n"[..]).chain(Silent),
+        |input| (input.read::<u8>(), input.line(), input.grid(1, 2, "")),
+    );
     assert_eq!(values, Ok((4, "a b".to_string(), vec![b".#".to_vec()])));
 }
 
@@ -156,7 +176,7 @@ fn short_floats_agree_with_std_in_every_shape() {
         ]);
     }
     for word in words {
-        let bits = read(&format!("1 {word} "), |input| input.read::<[f64; 2]>()[1].to_bits());
+        let bits = read(&in_the_middle(&word), |input| input.read::<[f64; 2]>()[1].to_bits());
         assert_eq!(bits.ok(), word.parse().ok().map(f64::to_bits), "{word}");
     }
 }

@@ -3,10 +3,10 @@
 //! Input: n, from 1 to 16. Output: one permutation a line, each number right-aligned in 5 columns.
 //! Backtracks until five numbers remain, then copies their ready-made endings: O(n · n!).
 
-use contest_kit::{io, permutations};
+use contest_kit::{fast_io, permutations};
 
 fn main() {
-    io::run(|input, output| {
+    fast_io::run(|input, output| {
         let n: u32 = input.read_in(1..=16);
         permutations::write_all(output, 1..=n, "", |number| format!("{number:5}"));
     });

@@ -3,10 +3,10 @@
 //! Input: n, from 0 to 16. Output: the boards in order, with an empty line after each.
 //! Backtracks on batches of boards with bit masks, and mirrors the first half for the second.
 
-use contest_kit::{io, queens::Board};
+use contest_kit::{fast_io, queens::Board};
 
 fn main() {
-    io::run(|input, output| {
+    fast_io::run(|input, output| {
         for solution in Board::new(input.read_in(0..=16)).solutions() {
             solution.draw(output);
             output.newline();

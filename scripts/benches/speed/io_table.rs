@@ -1,4 +1,4 @@
-//! The library's input and output beside a peer's, std's and proconio's.
+//! The library's two runners beside a peer's, std's and proconio's.
 
 use crate::io_others::PROCONIO_JOBS;
 use crate::measure::{Program, compare, print_heading};
@@ -42,8 +42,12 @@ pub fn print() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (folder, input) = (folder.path(), &folder.path().join("input"));
     fs::write(folder.join("numbers.rs"), include_str!("programs/numbers.rs"))?;
-    let ours = Program::compile(include_str!("programs/io.rs"), &["snippet", "io"], folder)?;
-    print_heading("input and output", &["peer", "std", "proconio"]);
+    let compile = |runner: &str| {
+        let source = format!("{}use contest_kit::{runner}::run;\n", include_str!("programs/io.rs"));
+        Program::compile(&source, &["snippet", runner], &folder.join(format!("{runner}.rs")))
+    };
+    let (io, fast_io) = (compile("io")?, compile("fast_io")?);
+    print_heading("fast_io", &["io", "peer", "std", "proconio"]);
     for (title, job, item) in ROWS {
         let mut random = Rng::with_seed(2027);
         // A child's peak memory is never under ours, so the text goes straight to the file.
@@ -52,11 +56,12 @@ pub fn print() -> Result<()> {
         (0..COUNT).try_for_each(|_| file.write_all(item(&mut random).as_bytes()))?;
         file.flush()?;
         let others = [
+            Some(Program::new(&io.path, &[job])),
             Program::peer(job),
             Some(Program::own(&["std", job])?),
             Some(Program::own(&["proconio", job])?).filter(|_| PROCONIO_JOBS.contains(&job)),
         ];
-        compare(title, &Program::new(&ours.path, &[job]), &others, input)?;
+        compare(title, &Program::new(&fast_io.path, &[job]), &others, input)?;
     }
     Ok(())
 }

@@ -10,11 +10,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+/// An executable to time, with its arguments.
 pub struct Program {
     pub path: PathBuf,
     arguments: Vec<String>,
 }
 
+/// What a program's stdin and stdout are while it is timed.
 #[derive(Clone, Copy)]
 enum Streams {
     Pipes,
@@ -30,7 +32,7 @@ impl Program {
         }
     }
 
-    /// This benchmark, run again with arguments.
+    /// This benchmark's own executable, run again with `arguments`.
     pub fn own(arguments: &[&str]) -> Result<Program> {
         Ok(Program::new(&std::env::current_exe()?, arguments))
     }
@@ -41,16 +43,14 @@ impl Program {
         path.is_file().then(|| Program::new(&path, &[]))
     }
 
-    /// Compiles `source`, followed by what `cargo judge` prints for `verb`, as a judge does.
-    pub fn compile(source: &str, verb: &[&str], folder: &Path) -> Result<Program> {
+    /// Writes `source` to `file`, followed by what `cargo judge` prints for `verb`, and compiles
+    /// it as a judge does.
+    pub fn compile(source: &str, verb: &[&str], file: &Path) -> Result<Program> {
         let printed = Command::new(env!("CARGO_BIN_EXE_scripts")).args(verb).output()?;
         ensure!(printed.status.success(), "{}", String::from_utf8_lossy(&printed.stderr));
-        let file = folder.join("submission.rs");
-        fs::write(&file, [source.as_bytes(), &printed.stdout].concat())?;
+        fs::write(file, [source.as_bytes(), &printed.stdout].concat())?;
         let (mut rustc, path) = (Command::new("rustc"), file.with_extension(EXE_EXTENSION));
-        ensure!(
-            rustc.args(["-O", "--edition=2021", "-o"]).args([&path, &file]).status()?.success()
-        );
+        ensure!(rustc.args(["-O", "--edition=2021", "-o"]).args([&path, file]).status()?.success());
         Ok(Program::new(&path, &[]))
     }
 
@@ -60,7 +60,7 @@ impl Program {
         command
     }
 
-    /// The hash of its output, and its peak memory in MiB.
+    /// The hash of the program's output, and its peak memory in MiB.
     fn examine(&self, input: &Path) -> Result<(String, f64)> {
         let limits = Limits { output: u64::MAX, ..Limits::default() };
         let (run, stdout) = run(self.command(), File::open(input)?, limits)?;
@@ -89,6 +89,7 @@ impl Program {
     }
 }
 
+/// Prints the heading of a table whose rows [`compare`] prints.
 pub fn print_heading(title: &str, others: &[&str]) {
     let group: String = ["ms"].iter().chain(others).map(|name| format!("{name:>9}")).collect();
     let width = group.len();
@@ -124,7 +125,8 @@ pub fn compare(
     Ok(())
 }
 
-/// The programs take turns, so that a noisy moment slows them all.
+/// Each program's median time in milliseconds. The programs take turns, so that a noisy moment
+/// slows them all, and a slow program gets fewer turns.
 fn medians(programs: &[&Program], input: &Path, streams: Streams) -> Result<Vec<f64>> {
     let mut times = vec![Vec::new(); programs.len()];
     for round in 0..101 {

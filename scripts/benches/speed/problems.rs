@@ -36,7 +36,8 @@ pub fn print(workspace: &Workspace) -> Result<()> {
     print_heading("problems", &["peer", "plain", "portable"]);
     for rows in ROWS.chunk_by(|a, b| a.0 == b.0) {
         let name = rows[0].0;
-        let ours = Program::compile("", &["bundle", name, "--no-check"], folder)?;
+        let ours =
+            Program::compile("", &["bundle", name, "--no-check"], &folder.join("bundle.rs"))?;
         let mut others = [Program::peer(name), None, None];
         // Plain backtracking knows no symmetry, which makes it no rival on an open board.
         if name != "luogu-p1219" {

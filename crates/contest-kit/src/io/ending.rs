@@ -1,12 +1,8 @@
 //! Ending a solution early: the process exits, unless `run_on` waits for the result.
 
-use super::output::open;
 use std::cell::Cell;
-use std::io::{Error, ErrorKind};
-use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe, Location};
-use std::process::exit;
-
-type Outcome = Result<(), String>;
+use std::io::{ErrorKind, Result};
+use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 
 thread_local!(static IS_CAUGHT: Cell<bool> = const { Cell::new(false) });
 
@@ -18,40 +14,39 @@ thread_local!(static IS_CAUGHT: Cell<bool> = const { Cell::new(false) });
 /// assert_eq!(result.unwrap_err(), "the graph has a cycle");
 /// ```
 pub fn fail(message: impl ToString) -> ! {
-    let message = message.to_string();
-    leave(Err(message.clone()));
-    eprintln!("error: {message}");
-    exit(1)
+    end("", Some(message.to_string()))
 }
 
-/// As [`fail`], and names the caller's line. Its file has another name in a bundle.
-#[track_caller]
-pub fn fail_to_read(message: String) -> ! {
-    leave(Err(message.clone()));
-    eprintln!("error: solution line {}, {message}", Location::caller().line());
-    exit(1)
-}
-
-/// A closed pipe is no failure: its reader has seen enough.
-pub fn fail_to_write(error: Error) -> ! {
-    if error.kind() != ErrorKind::BrokenPipe {
-        fail(format!("cannot write output: {error}"));
+/// Ends the solution if a write has failed. A closed pipe ends it quietly, because the pipe's
+/// reader has seen enough.
+pub fn check_write(result: Result<()>) {
+    match result {
+        Ok(()) => {}
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => end("", None),
+        Err(error) => fail(format!("cannot write output: {error}")),
     }
-    leave(Ok(()));
-    exit(0)
 }
 
-/// Unwinds to [`catch`] if it can, printing nothing. Otherwise, gets ready for the exit.
-fn leave(outcome: Outcome) {
-    if cfg!(panic = "unwind") && IS_CAUGHT.with(Cell::get) {
-        resume_unwind(Box::new(outcome));
+/// Unwinds to [`catch`], if that waits. Otherwise this sends the output, prints the failure after
+/// `place` if there is one, and exits.
+pub fn end(place: &str, failure: Option<String>) -> ! {
+    if IS_CAUGHT.with(Cell::get) {
+        resume_unwind(Box::new(failure));
     }
-    let _ = open::flush_all();
+    let _ = super::exit_hook::flush();
+    if let Some(message) = &failure {
+        eprintln!("error: {place}{message}");
+    }
+    std::process::exit(failure.is_some().into())
 }
 
-pub fn catch(solve: impl FnOnce()) -> Outcome {
-    let was_caught = IS_CAUGHT.with(|is_caught| is_caught.replace(true));
+/// Runs `solve`, and returns the failure that ended it. A panic passes through.
+pub fn catch(solve: impl FnOnce()) -> std::result::Result<(), String> {
+    let was_caught = IS_CAUGHT.with(|is_caught| is_caught.replace(cfg!(panic = "unwind")));
     let result = catch_unwind(AssertUnwindSafe(solve));
     IS_CAUGHT.with(|is_caught| is_caught.set(was_caught));
-    result.or_else(|cause| *cause.downcast::<Outcome>().unwrap_or_else(|bug| resume_unwind(bug)))
+    result.or_else(|cause| match cause.downcast::<Option<String>>() {
+        Ok(failure) => failure.map_or(Ok(()), Err),
+        Err(bug) => resume_unwind(bug),
+    })
 }

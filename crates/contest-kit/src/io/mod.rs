@@ -1,21 +1,29 @@
-//! Fast, checked standard input and buffered standard output.
+//! Checked standard input and buffered standard output.
 //!
 //! Reads return plain values. Bad input ends the solution with one line on stderr and exit code 1.
+//!
+//! Every submission holds the parts of this module that it uses, so the code that the template
+//! needs is kept short, and is explained in doc comments, which a submission leaves out.
 
-mod digits;
+pub(crate) mod digits;
 mod ending;
-mod input;
+#[macro_use]
+mod exit_hook;
+pub(crate) mod input;
 mod output;
-mod standard;
-mod system;
+mod printable;
+mod read_float;
+mod read_text;
+mod readable;
+mod write_float;
 
 pub use self::ending::fail;
-pub use self::input::readable::{Readable, Usize1};
-pub use self::input::Input;
-pub use self::output::printable::{Printable, Show};
-pub use self::output::Output;
+pub use self::input::{Input, Readable};
+pub use self::output::{Output, Printable};
+pub use self::printable::Show;
+pub use self::readable::Usize1;
 
-use self::output::{open, sink::Sink};
+use self::{input::Source, output::Sink};
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -35,7 +43,7 @@ use std::io::{self, Read, Write};
 /// ```
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output)) {
     refuse_nesting();
-    connect(&mut *standard::input(), &mut *standard::output(), solve);
+    connect(Source { reader: &mut io::stdin(), claims_stdin: true }, &mut io::stdout(), solve);
 }
 
 /// As [`run`], on named files. The path `-` stands for the standard stream.
@@ -47,15 +55,15 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output)) {
 /// ```
 pub fn run_files(input_path: &str, output_path: &str, solve: impl FnOnce(&mut Input, &mut Output)) {
     refuse_nesting();
-    let mut reader = match input_path {
-        "-" => standard::input(),
+    let mut reader: Box<dyn Read> = match input_path {
+        "-" => Box::new(io::stdin()),
         path => opened(path, File::open(path)),
     };
-    let mut writer = match output_path {
-        "-" => standard::output(),
+    let mut writer: Box<dyn Write> = match output_path {
+        "-" => Box::new(io::stdout()),
         path => opened(path, File::create(path)),
     };
-    connect(&mut *reader, &mut *writer, solve);
+    connect(Source { reader: &mut reader, claims_stdin: input_path == "-" }, &mut writer, solve);
 }
 
 /// Runs a solution on any streams, such as bytes in memory, and returns why it failed. Under
@@ -74,24 +82,27 @@ pub fn run_on(
     mut writer: impl Write,
     solve: impl FnOnce(&mut Input, &mut Output),
 ) -> Result<(), String> {
-    ending::catch(|| connect(&mut reader, &mut writer, solve))
+    let source = Source { reader: &mut reader, claims_stdin: false };
+    ending::catch(|| connect(source, &mut writer, solve))
 }
 
-fn connect(
-    reader: &mut dyn Read,
+/// Runs a solution, with its output registered so that a read, a panic or an exit sends it.
+pub(crate) fn connect(
+    source: Source,
     writer: &mut dyn Write,
     solve: impl FnOnce(&mut Input, &mut Output),
 ) {
-    let sink = RefCell::new(Sink::new(writer));
-    open::during(&sink, || {
-        solve(&mut Input::new(reader), &mut Output::new(&sink));
-        Output::new(&sink).flush();
+    let sink = RefCell::new(Sink { writer, buffer: Vec::new() });
+    exit_hook::flushing(&|| sink.try_borrow_mut().map_or(Ok(()), |mut sink| sink.flush()), || {
+        solve(&mut Input::new(source), &mut Output { sink: &sink });
+        ending::check_write(exit_hook::flush());
     });
 }
 
-/// Two buffers for one stream would send their text out of order.
-fn refuse_nesting() {
-    if open::any() {
+/// Ends a solution that starts inside another, since two buffers for stdout would send their text
+/// out of order.
+pub(crate) fn refuse_nesting() {
+    if exit_hook::is_running() {
         fail("io::run cannot be called inside another: pass `input` and `output` down");
     }
 }

@@ -1,6 +1,6 @@
 //! Every permutation function against a naive oracle.
 
-use crate::{io, permutations};
+use crate::permutations;
 use std::collections::BTreeSet;
 
 fn naive(items: &[u8]) -> BTreeSet<Vec<u8>> {
@@ -26,10 +26,7 @@ fn check(items: &[u8], separator: &str, text: impl Fn(&u8) -> String) {
 
     let line = |list: &Vec<u8>| list.iter().map(&text).collect::<Vec<_>>().join(separator) + "\n";
     let mut written = Vec::new();
-    io::run_on(&b""[..], &mut written, |_, output| {
-        permutations::write_all(output, items.to_vec(), separator, &text);
-    })
-    .unwrap();
+    permutations::write_all(&mut written, items.to_vec(), separator, &text);
     assert!(written == expected.iter().map(line).collect::<String>().as_bytes(), "{items:?}");
 }
 

@@ -5,8 +5,10 @@
 //! the head and one ending.
 
 use super::order::sorted;
-use crate::io::Output;
+use std::io::Write;
 
+/// Lines are gathered into blocks of this size, which is what a Linux pipe holds.
+const BLOCK: usize = 1 << 16;
 /// The most endings rendered for one set: those of five distinct items.
 const MOST_ENDINGS: u32 = 120;
 /// The cache starts afresh when it holds this many bytes.
@@ -28,19 +30,19 @@ const SLOTS: u64 = 13;
 /// # Constraints
 /// At most 64 items.
 ///
+/// # Panics
+/// If a write fails, as `println!` does. The `output` of `io::run` ends with a message instead.
+///
 /// # Complexity
 /// O(bytes written), in under 4 MiB.
 ///
 /// ```
 /// let mut written = Vec::new();
-/// contest_kit::io::run_on(&b""[..], &mut written, |_, output| {
-///     contest_kit::permutations::write_all(output, [10, 9, 9], ", ", |item| item.to_string());
-/// })
-/// .unwrap();
+/// contest_kit::permutations::write_all(&mut written, [10, 9, 9], ", ", |item| item.to_string());
 /// assert_eq!(written, b"9, 9, 10\n9, 10, 9\n10, 9, 9\n");
 /// ```
 pub fn write_all<T: Ord>(
-    output: &mut Output,
+    mut output: &mut (impl Write + ?Sized),
     items: impl IntoIterator<Item = T>,
     separator: &str,
     text: impl Fn(&T) -> String,
@@ -53,7 +55,7 @@ pub fn write_all<T: Ord>(
         symbols.copies.push(equal.fold(0, |set, other| set | 1 << other));
         symbols.texts.push((text(item) + separator).into_bytes());
     }
-    symbols.write(output);
+    symbols.write(&mut output);
 }
 
 /// The sorted items. A set of them is a mask of their positions.
@@ -66,14 +68,14 @@ struct Symbols {
 }
 
 impl Symbols {
-    fn write(&self, output: &mut Output) {
+    fn write(&self, output: &mut dyn Write) {
         let all = self.copies.iter().fold(0, |all, set| all | set);
         let line = self.texts.iter().map(Vec::len).sum::<usize>() + 1;
         let line = line - if all == 0 { 0 } else { self.separator };
         if line <= 3 * self.texts.len() {
-            Writer::<16>::new(self, line).backtrack(output, all, 0);
+            Writer::<16>::write(self, line, all, output);
         } else {
-            Writer::<32>::new(self, line).backtrack(output, all, 0);
+            Writer::<32>::write(self, line, all, output);
         }
     }
 
@@ -108,24 +110,39 @@ struct Writer<'a, const WIDTH: usize> {
     endings: Vec<[u8; WIDTH]>,
     /// A set, and the range of `endings` that it has.
     slots: Vec<(u64, usize, usize)>,
+    /// The lines that wait to be written are the first `filled` bytes of `block`.
+    block: Vec<u8>,
+    filled: usize,
+    output: &'a mut dyn Write,
 }
 
 impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
-    fn new(symbols: &'a Symbols, length: usize) -> Self {
+    /// Writes the permutations of `all`, in lines of `length` bytes.
+    fn write(symbols: &'a Symbols, length: usize, all: u64, output: &'a mut dyn Write) {
         let line = vec![0; length + symbols.separator + 64];
         let slots = vec![(0, 0, 0); SLOTS.min(1 << symbols.texts.len().min(16)) as usize];
-        Writer { symbols, length, line, endings: Vec::new(), slots }
+        let (endings, block) = (Vec::new(), Vec::new());
+        let mut writer = Self { symbols, length, line, endings, slots, block, filled: 0, output };
+        writer.backtrack(all, 0);
+        writer.send(writer.filled);
+    }
+
+    /// Writes the first `size` bytes of `block`, and moves the rest to its start.
+    fn send(&mut self, size: usize) {
+        self.output.write_all(&self.block[..size]).expect("cannot write output");
+        self.block.copy_within(size..self.filled, 0);
+        self.filled -= size;
     }
 
     /// Writes the lines that go on from `line[..head]` with the items in `left`.
-    fn backtrack(&mut self, output: &mut Output, left: u64, head: usize) {
+    fn backtrack(&mut self, left: u64, head: usize) {
         if left == 0 || (self.length - head <= WIDTH && self.has_few_endings(left)) {
-            return self.write_lines(output, left, head.min(self.length - 1));
+            return self.write_lines(left, head.min(self.length - 1));
         }
         let symbols = self.symbols;
         symbols.each_distinct(left, |item| {
             let head = self.place(item, head);
-            self.backtrack(output, left ^ 1 << item, head);
+            self.backtrack(left ^ 1 << item, head);
         });
     }
 
@@ -155,7 +172,7 @@ impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
         });
     }
 
-    fn write_lines(&mut self, output: &mut Output, left: u64, head: usize) {
+    fn write_lines(&mut self, left: u64, head: usize) {
         let slot = (left % SLOTS) as usize;
         if self.slots[slot].0 != left || self.slots[slot].2 == 0 {
             if self.endings.len() * WIDTH > CACHE_BYTES {
@@ -167,16 +184,21 @@ impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
             self.slots[slot] = (left, start, self.endings.len());
         }
         let endings = &self.endings[self.slots[slot].1..self.slots[slot].2];
-        let size = endings.len() * self.length;
-        output.fill(size + 64, |room| {
-            match head {
-                0..=16 => copy_lines(room, &fixed::<16>(&self.line), head, endings, self.length),
-                17..=32 => copy_lines(room, &fixed::<32>(&self.line), head, endings, self.length),
-                33..=64 => copy_lines(room, &fixed::<64>(&self.line), head, endings, self.length),
-                _ => copy_lines(room, &self.line[..head], head, endings, self.length),
-            }
-            size
-        });
+        let end = self.filled + endings.len() * self.length;
+        if self.block.len() < end + 64 {
+            self.block.resize(end + 64, 0);
+        }
+        let room = &mut self.block[self.filled..];
+        match head {
+            0..=16 => copy_lines(room, &fixed::<16>(&self.line), head, endings, self.length),
+            17..=32 => copy_lines(room, &fixed::<32>(&self.line), head, endings, self.length),
+            33..=64 => copy_lines(room, &fixed::<64>(&self.line), head, endings, self.length),
+            _ => copy_lines(room, &self.line[..head], head, endings, self.length),
+        }
+        self.filled = end;
+        if end >= BLOCK {
+            self.send(end / BLOCK * BLOCK);
+        }
     }
 }
 

@@ -67,7 +67,7 @@ fn boards_of_every_size_are_drawn() {
         for solution in Board::new(size).solutions().take(3) {
             let row = |column| format!("{:.<size$}\n", ".".repeat(column) + "Q");
             let mut drawn = Vec::new();
-            crate::io::run_on(&b""[..], &mut drawn, |_, output| solution.draw(output)).unwrap();
+            solution.draw(&mut drawn);
             assert_eq!(drawn, solution.columns().map(row).collect::<String>().as_bytes());
         }
     }

@@ -1,49 +1,7 @@
-//! How each type is written.
+//! How each type other than an integer is written.
 
-use super::Output;
+use super::{Output, Printable};
 use std::fmt::Display;
-
-/// A type that [`Output::put`] can write.
-///
-/// A tuple or a list has spaces between its items, and a list of those has one on each line. A
-/// list of `u8` or of `char` is text: to write `u8`s as numbers, use [`Output::join`].
-///
-/// ```
-/// use contest_kit::io::{self, Output, Printable};
-///
-/// struct Point(i32, i32);
-///
-/// impl Printable for Point {
-///     fn print(&self, output: &mut Output) {
-///         output.put((self.0, self.1));
-///     }
-/// }
-///
-/// let mut written = Vec::new();
-/// io::run_on(&b""[..], &mut written, |_, output| {
-///     output.line(Point(1, 2)).line([[3, 4], [5, 6]]).line(vec![b'o', b'k']);
-/// })
-/// .unwrap();
-/// assert_eq!(written, b"1 2\n3 4\n5 6\nok\n");
-/// ```
-pub trait Printable {
-    /// Writes the value.
-    fn print(&self, output: &mut Output);
-
-    /// What stands between such values in a list.
-    fn separator(&self) -> &'static str {
-        " "
-    }
-
-    /// Writes a list of such values.
-    #[doc(hidden)]
-    fn print_list(list: &[Self], output: &mut Output)
-    where
-        Self: Sized,
-    {
-        output.join(list, list.first().map_or("", Self::separator));
-    }
-}
 
 /// Writes any `Display` value, such as a modular integer: `output.line(Show(answer))`.
 pub struct Show<T>(pub T);
@@ -54,19 +12,6 @@ impl<T: Display> Printable for Show<T> {
     }
 }
 
-macro_rules! printable_integer {
-    ($($name:ty),*) => {$(
-        impl Printable for $name {
-            #[inline]
-            fn print(&self, output: &mut Output) {
-                output.bytes(itoa::Buffer::new().format(*self).as_bytes());
-            }
-        }
-    )*};
-}
-
-printable_integer!(i8, i16, i32, i64, i128, isize, u16, u32, u64, u128, usize);
-
 impl Printable for u8 {
     fn print(&self, output: &mut Output) {
         output.put(u32::from(*self));
@@ -74,12 +19,12 @@ impl Printable for u8 {
 
     #[inline]
     fn print_list(text: &[u8], output: &mut Output) {
-        output.bytes(text);
+        output.append(text);
     }
 }
 
 impl Printable for f64 {
-    /// The fewest digits that read back as this value. Adding zero turns `-0` into `0`.
+    /// Writes the fewest digits that read back as this value. Adding zero turns `-0` into `0`.
     fn print(&self, output: &mut Output) {
         output.put(Show(self + 0.0));
     }
@@ -94,7 +39,11 @@ impl Printable for f32 {
 impl Printable for char {
     #[inline]
     fn print(&self, output: &mut Output) {
-        output.fill(4, |room| self.encode_utf8(room).len());
+        if self.is_ascii() {
+            output.append(&[*self as u8]);
+        } else {
+            output.append(self.encode_utf8(&mut [0; 4]).as_bytes());
+        }
     }
 
     fn separator(&self) -> &'static str {
@@ -105,14 +54,14 @@ impl Printable for char {
 impl Printable for str {
     #[inline]
     fn print(&self, output: &mut Output) {
-        output.bytes(self.as_bytes());
+        output.append(self.as_bytes());
     }
 }
 
 impl Printable for String {
     #[inline]
     fn print(&self, output: &mut Output) {
-        output.bytes(self.as_bytes());
+        output.append(self.as_bytes());
     }
 }
 
