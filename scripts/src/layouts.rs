@@ -2,19 +2,29 @@
 
 use judge_tests::cases::Role;
 
-/// A file's case, as a path with `/`, and its role.
+/// The case that a file belongs to, as a path with `/`, and whether it is its input or its answer.
+/// `tests/in/1.txt` is the input of the case `tests/1`.
 pub fn role_of(path: &str) -> (String, Role) {
     let mut folders: Vec<&str> = path.split(['/', '\\']).collect();
     let file = folders.pop().unwrap_or_default();
     // AtCoder, Library Checker and HackerRank keep a folder for each role.
-    let side = folders.iter().rposition(|folder| role_named(folder).is_some());
-    let folder_role = side.and_then(|at| role_named(folders.remove(at)));
+    let role_folder = folders.iter().rposition(|folder| role_named(folder).is_some());
+    let folder_role = role_folder.and_then(|at| role_named(folders.remove(at)));
     let (name, role) = match Role::of(file) {
         (_, Role::Unknown) => by_name(file, folder_role).unwrap_or((file.into(), Role::Unknown)),
         known => known,
     };
     folders.push(&name);
     (folders.join("/"), role)
+}
+
+/// Whether a file is below a folder for inputs or for answers, such as `in` or `output`.
+pub fn is_in_role_folder(path: &str) -> bool {
+    folder_of(path).split(['/', '\\']).any(|folder| role_named(folder).is_some())
+}
+
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind(['/', '\\']).unwrap_or(0)]
 }
 
 fn role_named(word: &str) -> Option<Role> {
@@ -25,6 +35,7 @@ fn role_named(word: &str) -> Option<Role> {
     }
 }
 
+/// The case and the role of a file whose extension does not tell them.
 fn by_name(file: &str, folder_role: Option<Role>) -> Option<(String, Role)> {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|x| x.is_ascii_digit());
     let stem = file.strip_suffix(".txt").unwrap_or(file);

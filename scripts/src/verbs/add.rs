@@ -1,27 +1,29 @@
-//! `cargo judge add`
+//! `cargo judge add`: saving a pasted input and its answer as a case.
 
 use crate::case_store::{CaseStore, Outcome};
 use anstream::{eprintln, println};
 use anyhow::{Context, Result, bail, ensure};
-use judge_tests::{Problem, Workspace, text};
+use judge_tests::{Answer, Problem, Workspace, text};
 use std::io::{self, IsTerminal};
 
-/// In a pipe, which ends only once, this line comes between the input and the answer.
+/// The line between the input and the answer in a pipe, which unlike a terminal ends only once.
 const DIVIDER: &str = "---";
 /// A terminal silently drops what follows this many bytes of a line.
 const TERMINAL_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
 const END_KEY: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
 pub fn run(workspace: &Workspace, problem: &Problem) -> Result<()> {
-    let (input, answer) = if io::stdin().is_terminal() { ask(problem)? } else { split(problem)? };
+    let read = if io::stdin().is_terminal() { ask_at_terminal } else { read_from_pipe };
+    let (input, answer) = read(problem)?;
     let answer = answer.filter(|answer| problem.needs_answers() || !answer.is_empty());
     let is_empty = input.is_empty() && answer.as_ref().is_none_or(String::is_empty);
     ensure!(!is_empty, "nothing was given, so no case was saved");
 
     let mut store = CaseStore::open(&problem.case_folder)?;
-    let name = store.next_number().to_string();
+    let input = store.stage(input.as_bytes())?;
+    let answer = answer.map(|answer| store.stage(answer.as_bytes())).transpose()?;
     let file = |name| workspace.shown(&problem.case_folder.join(format!("{name}.in")));
-    match store.add_texts(&name, input.as_bytes(), answer.as_ref().map(String::as_bytes))? {
+    match store.add_staged(store.next_numbers(), &input, answer.map(Answer::Text))? {
         Outcome::Added(name) => println!("saved {}", file(name)),
         Outcome::Known(name) => println!("that is already {}", file(name)),
         Outcome::Contradicted(name) => bail!("{} is that input, with another answer", file(name)),
@@ -29,7 +31,7 @@ pub fn run(workspace: &Workspace, problem: &Problem) -> Result<()> {
     Ok(())
 }
 
-fn ask(problem: &Problem) -> Result<(String, Option<String>)> {
+fn ask_at_terminal(problem: &Problem) -> Result<(String, Option<String>)> {
     let paste = |what| {
         eprintln!("paste the {what}, then press {END_KEY} on an empty line");
         let pasted = io::read_to_string(io::stdin()).context("cannot read stdin")?;
@@ -42,7 +44,7 @@ fn ask(problem: &Problem) -> Result<(String, Option<String>)> {
     Ok((paste("input")?, (!problem.settings.interactive).then(|| paste("answer")).transpose()?))
 }
 
-fn split(problem: &Problem) -> Result<(String, Option<String>)> {
+fn read_from_pipe(problem: &Problem) -> Result<(String, Option<String>)> {
     let piped = io::read_to_string(text::clean(io::stdin())).context("cannot read stdin")?;
     let lines: Vec<&str> = piped.lines().collect();
     match lines.split(|line| line.trim() == DIVIDER).collect::<Vec<_>>()[..] {
@@ -54,6 +56,7 @@ fn split(problem: &Problem) -> Result<(String, Option<String>)> {
     }
 }
 
+/// Joins lines into a text in which each, the last too, ends with a line break.
 fn whole_lines(lines: &[&str]) -> String {
     lines.iter().flat_map(|line| [line, "\n"]).collect()
 }

@@ -1,6 +1,6 @@
-//! `cargo judge import`
+//! `cargo judge import`: adding the cases in a folder, a zip or a Competitive Companion file.
 
-use crate::case_store::CaseStore;
+use crate::case_store::{CaseStore, names_like};
 use crate::choice::choose;
 use crate::intake::Task;
 use crate::{layouts, terminal};
@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use fs_err::File;
 use judge_tests::cases::{self, Pair, Role};
 use judge_tests::{Answer, Workspace, text};
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +19,7 @@ const FILE_LIMIT: usize = 20_000;
 struct Import {
     store: CaseStore,
     needs_answers: bool,
-    /// Why each case that was skipped had to be.
+    /// The reason for each case that was skipped.
     skipped: Vec<String>,
 }
 
@@ -71,7 +72,7 @@ impl Import {
     fn zip(&mut self, path: &Path) -> Result<()> {
         let mut archive = zip::ZipArchive::new(std::io::BufReader::new(File::open(path)?))?;
         ensure!(archive.len() <= FILE_LIMIT, "it has over {FILE_LIMIT} files");
-        let (mut files, mut indices) = (Vec::new(), std::collections::HashMap::new());
+        let (mut files, mut indices) = (Vec::new(), HashMap::new());
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index)?;
             files.push((entry.name()?.into_owned(), entry.size()));
@@ -87,8 +88,8 @@ impl Import {
         })
     }
 
-    /// Adds the cases among `files`, which are paths with sizes. A path only ever gives a case its
-    /// name.
+    /// Adds the cases among `files`, which are paths with their sizes. `stage` copies one of them.
+    /// Nothing is written at these paths, since those in a zip can point anywhere.
     fn add_pairs(
         &mut self,
         files: &[(String, u64)],
@@ -113,19 +114,23 @@ impl Import {
         }
         terminal::progress("");
         for (name, input, answer) in staged {
-            self.skipped.extend(self.store.add(name, input, answer)?.complaint(name));
+            let outcome = self.store.add_staged(names_like(name), &input, answer)?;
+            self.skipped.extend(outcome.complaint(name));
         }
         Ok(())
     }
 
+    /// Groups files into cases, and says which of them make none.
     fn pair<'a>(&mut self, files: impl Iterator<Item = &'a str>) -> Vec<(String, Pair<'a>)> {
         let is_file = |path: &&str| !path.ends_with(['/', '\\']);
         let shown = files.filter(is_file).filter(|path| !path.split(['/', '\\']).any(is_hidden));
-        let (others, files): (Vec<_>, Vec<_>) =
+        let (mut others, mut files): (Vec<_>, Vec<_>) =
             shown.partition(|path| layouts::role_of(path).1 == Role::Unknown);
-        if let Some(first) = others.first() {
-            let (count, first) = (others.len(), text::escape(first));
-            terminal::note(format!("files that are no part of a case: {count}, such as {first}"));
+        let strays = self.stray_inputs(&files);
+        others.extend(files.extract_if(.., |file| strays.contains(file)));
+        if let Some(last) = others.last() {
+            let (count, last) = (others.len(), text::escape(last));
+            terminal::note(format!("files that are no part of a case: {count}, such as {last}"));
         }
         let mut pairs = Vec::new();
         for (name, pair) in cases::pair(files, layouts::role_of, self.needs_answers) {
@@ -136,13 +141,35 @@ impl Import {
         }
         pairs
     }
+
+    /// The inputs that stand apart from a package's cases and were never meant to have answers,
+    /// such as a generator's `gen/a.in` or a validator's tests.
+    fn stray_inputs<'a>(&self, files: &[&'a str]) -> HashSet<&'a str> {
+        let pairs = cases::pair(files.iter().copied(), layouts::role_of, true);
+        let answered: Vec<&str> = pairs.into_iter().flat_map(|x| x.1).map(|x| x.input).collect();
+        let case_folders: HashSet<&str> =
+            answered.iter().copied().map(layouts::folder_of).collect();
+        // A checker can do without answers. For its problem, only a package that keeps its inputs
+        // in a folder such as `in` shows that the other inputs are not cases.
+        let is_evident = |input: &&str| self.needs_answers || layouts::is_in_role_folder(input);
+        if !answered.iter().any(is_evident) {
+            return HashSet::new();
+        }
+        let is_stray = |file: &&str| {
+            layouts::role_of(file).1 == Role::Input
+                && !layouts::is_in_role_folder(file)
+                && !case_folders.contains(layouts::folder_of(file))
+        };
+        files.iter().copied().filter(is_stray).collect()
+    }
 }
 
+/// Whether a file or a folder of this name is one that a system adds to an archive or hides.
 fn is_hidden(part: &str) -> bool {
     part.starts_with('.') && !matches!(part, "." | "..") || part == "__MACOSX"
 }
 
-/// The length of the folders that all these paths start with.
+/// The length in bytes of the folders that all these paths start with, which case names leave out.
 fn shared_folders<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> usize {
     let first = paths.clone().next().unwrap_or_default();
     let mut ends = first.rmatch_indices('/').map(|(at, _)| at + 1);

@@ -20,3 +20,23 @@ fn a_case_gets_the_next_number_and_is_not_added_twice() {
     let read = |file| sandbox.read(&format!("judge-tests/cases/a/{file}"));
     assert_eq!([read("10.in"), read("10.out")], ["1\n\n2\n", "3\n"]);
 }
+
+#[test]
+fn cases_that_are_added_at_once_are_all_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("a", "", "unfinished");
+    // Reading this case keeps each command between its look at the folder and its own case.
+    let long = "x".repeat(4 << 20);
+    sandbox.case("a", "long", &long, "");
+    std::thread::scope(|scope| {
+        for number in [1, 2, 3, 4, 5, 6, 6, 6] {
+            let (sandbox, pasted) = (&sandbox, format!("{number}\n---\n-{number}\n"));
+            scope.spawn(move || sandbox.judge_with_stdin(&["add", "a"], &pasted).success());
+        }
+    });
+    let added: Vec<_> = (1..=6).map(|n| [format!("{n}\n"), format!("-{n}\n")]).collect();
+    let mut texts = sandbox.case_texts("a");
+    texts.retain(|case| case[0] != long);
+    assert_eq!(texts, added);
+    assert!(sandbox.case_files("a").contains(&"6.in".into()));
+}

@@ -132,15 +132,82 @@ fn every_layout_is_paired() {
     assert_eq!(sandbox.case_files("a").len(), 2 * layouts.len());
 }
 
+#[test]
+fn an_input_apart_from_the_cases_is_passed_over_and_one_among_them_is_not() {
+    for (settings, [input, answer], lone, is_stray) in [
+        ("", ["in/1.in", "out/1.out"], "gen/a.in", true),
+        ("", ["p/input/1.txt", "p/output/1.txt"], "p/a.in", true),
+        ("", ["tests/1", "tests/1.a"], "files/validator-tests/1", true),
+        ("compare = 'check'", ["in/1.in", "out/1.out"], "gen/a.in", true),
+        ("", ["in/1.in", "out/1.out"], "in/2.in", false),
+        ("", ["in/1.in", "out/1.out"], "large/in/2.in", false),
+        ("", ["in/1.in", "out/1.out"], "gen/a.out", false),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.problem("a", settings, "unfinished");
+        sandbox.write("cases.zip", zip(&[(input, "1"), (answer, "2"), (lone, "3")]));
+        let code = if is_stray { 0 } else { 1 };
+        sandbox.judge(&["import", "a", "cases.zip"]).code(code).stderr(contains(lone));
+        assert_eq!(sandbox.case_files("a"), ["1.in", "1.out"]);
+    }
+}
+
+#[test]
+fn a_checkers_inputs_need_no_answers() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("a", "compare = 'check'", "unfinished");
+    sandbox.write("cases.zip", zip(&[("x/1.in", "1"), ("x/1.ans", "2"), ("y/1.in", "3")]));
+    sandbox.judge(&["import", "a", "cases.zip"]).success();
+    assert_eq!(sandbox.case_files("a"), ["x-1.in", "x-1.out", "y-1.in"]);
+}
+
+/// Starts an import that has read the case folder, and then waits for the pipe `a.json`.
+#[cfg(unix)]
+fn held_import(sandbox: &Sandbox) -> std::process::Child {
+    sandbox.write("judge-tests/cases/a/notes.md", "");
+    std::process::Command::new("mkfifo").arg(sandbox.path("a.json")).assert().success();
+    let import = sandbox.command(&["import", "a", "a.json"]).spawn().unwrap();
+    crate::sandbox::eventually("it starts staging", || sandbox.case_files("a").len() == 2);
+    import
+}
+
+#[cfg(unix)]
+#[test]
+fn cases_that_arrive_during_an_import_are_kept() {
+    let sandbox = sandbox();
+    let mut import = held_import(&sandbox);
+    sandbox.case("a", "sample-1", "mine\n", "my answer\n");
+    sandbox.case("a", "sample-2", "both\n", "my answer\n");
+    let sample = |input| serde_json::json!({"input": input, "output": "theirs\n"});
+    let task = serde_json::json!({"name": "A", "tests": [sample("new\n"), sample("both\n")]});
+    sandbox.write("a.json", task.to_string());
+    assert!(!import.wait().unwrap().success(), "the second sample has another answer");
+    let cases = [["both\n", "my answer\n"], ["mine\n", "my answer\n"], ["new\n", "theirs\n"]];
+    assert_eq!(sandbox.case_texts("a"), cases);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_among_the_cases_leaves_only_whole_ones() {
+    let sandbox = sandbox();
+    let names: Vec<_> = (0..2000).flat_map(|n| [format!("{n}.in"), format!("{n}.out")]).collect();
+    sandbox.write("cases.zip", zip(&names.iter().map(|x| (&**x, &**x)).collect::<Vec<_>>()));
+    for _ in 0..8 {
+        let mut import = sandbox.command(&["import", "a", "cases.zip"]).spawn().unwrap();
+        let first = sandbox.path("judge-tests/cases/a/0.in");
+        crate::sandbox::eventually("it places a case", || first.exists());
+        crate::session::signal(&import, "INT");
+        import.wait().unwrap();
+        assert_eq!(sandbox.case_files("a").len(), 2 * sandbox.case_texts("a").len());
+        std::fs::remove_dir_all(sandbox.path("judge-tests/cases/a")).unwrap();
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupt_leaves_nothing_half_done() {
     let sandbox = sandbox();
-    sandbox.write("judge-tests/cases/a/notes.md", "");
-    // Reading a pipe that nobody writes to holds the import up.
-    std::process::Command::new("mkfifo").arg(sandbox.path("a.json")).assert().success();
-    let mut import = sandbox.command(&["import", "a", "a.json"]).spawn().unwrap();
-    crate::sandbox::eventually("it starts staging", || sandbox.case_files("a").len() == 2);
+    let mut import = held_import(&sandbox);
     crate::session::signal(&import, "INT");
     assert!(!import.wait().unwrap().success());
     assert_eq!(sandbox.case_files("a"), ["notes.md"]);

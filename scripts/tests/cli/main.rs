@@ -53,6 +53,16 @@ impl Sandbox {
         names.sort();
         names
     }
+
+    /// The input and the answer of each case, sorted. An input with no answer fails the test.
+    fn case_texts(&self, problem: &str) -> Vec<[String; 2]> {
+        let read = |name, end| self.read(&format!("judge-tests/cases/{problem}/{name}.{end}"));
+        let files = self.case_files(problem);
+        let names = files.iter().filter_map(|file| file.strip_suffix(".in"));
+        let mut texts: Vec<_> = names.map(|name| [read(name, "in"), read(name, "out")]).collect();
+        texts.sort();
+        texts
+    }
 }
 
 /// A program that reads `n` and prints the value of `body`.
