@@ -5,7 +5,7 @@
 //! The input moves first, so whoever places it owns the case's name.
 
 use anyhow::{Context, Result};
-use judge_tests::run::Scratch;
+use judge_tests::run::{self, Scratch};
 use judge_tests::{Answer, Expected, IgnoreCase, Tolerance, cases, text};
 use std::collections::{HashMap, HashSet};
 use std::io::{ErrorKind, Read};
@@ -88,6 +88,8 @@ impl CaseStore {
         answer: Option<Answer>,
     ) -> Result<Outcome> {
         let input_digest = digest(input)?;
+        // Ctrl-C must not come between the move of the input and the move of the answer.
+        let _whole = run::defer_interrupts();
         let mut new_input = None;
         while !self.inputs.contains_key(&input_digest) {
             let name = names.find(|name| self.names.insert(name.to_lowercase()));

@@ -5,8 +5,8 @@ use anyhow::{Context, Result};
 use judge_tests::{Problem, Workspace, text};
 use std::time::SystemTime;
 
-/// Takes a whole name, a path or a name's last parts, in that order. With none, it is the problem
-/// whose folder this is, or else the one last edited.
+/// `wanted` is tried as a whole name, then as a path, and then as the end of a name, such as `a` for
+/// `cf-1-a`. With none, the problem is the one whose folder the user is in, or else the last edited.
 pub fn choose(workspace: &Workspace, wanted: Option<&str>) -> Result<Problem> {
     if let Some(name) = wanted.map_or(workspace.owner(&workspace.start), Some)
         && workspace.is_problem(name)
@@ -19,31 +19,34 @@ pub fn choose(workspace: &Workspace, wanted: Option<&str>) -> Result<Problem> {
                 format!("no problem has the name, ending or path `{}`", text::escape(wanted))
             })?
         }
-        None => last_edited(workspace, |_| true)?.context("there are no problems yet")?,
+        None => by_last_edit(workspace, |_| true)?.pop().context("there are no problems yet")?,
     };
     terminal::note(format!("the problem is {name}"));
     workspace.problem(&name)
 }
 
-pub fn last_edited(workspace: &Workspace, fits: impl Fn(&str) -> bool) -> Result<Option<String>> {
-    let names = workspace.problem_names()?.into_iter();
-    let names = names.filter(|name| fits(name) && workspace.is_problem(name));
-    Ok(names.max_by_key(|name| edited(workspace, name)))
+/// The problems whose names fit, in the order of their newest source files. The latest is last.
+pub fn by_last_edit(workspace: &Workspace, fits: impl Fn(&str) -> bool) -> Result<Vec<String>> {
+    let mut names = workspace.problem_names()?;
+    names.retain(|name| fits(name) && workspace.is_problem(name));
+    names.sort_by_cached_key(|name| time_of_last_edit(workspace, name));
+    Ok(names)
 }
 
-fn edited(workspace: &Workspace, name: &str) -> Option<SystemTime> {
+fn time_of_last_edit(workspace: &Workspace, name: &str) -> Option<SystemTime> {
     let files = walkdir::WalkDir::new(workspace.crates().join(name)).into_iter().flatten();
     let sources = files.filter(|file| file.path().extension().is_some_and(|x| x == "rs"));
     sources.filter_map(|file| file.metadata().ok()?.modified().ok()).max()
 }
 
 fn by_path(workspace: &Workspace, path: &str) -> Option<String> {
-    // Both sides are resolved, since either may lead through a link.
+    // The root and the path are both resolved, since either may lead through a symbolic link.
     let resolved = Workspace { root: workspace.root.canonicalize().ok()?, ..workspace.clone() };
     resolved.owner(&workspace.start.join(path).canonicalize().ok()?).map(String::from)
 }
 
 fn by_ending(workspace: &Workspace, ending: &str) -> Result<Option<String>> {
     let ending = scaffold::normal(&format!("-{ending}"));
-    last_edited(workspace, |name| scaffold::normal(&format!("-{name}")).ends_with(&ending))
+    let fits = |name: &str| scaffold::normal(&format!("-{name}")).ends_with(&ending);
+    Ok(by_last_edit(workspace, fits)?.pop())
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-/// The hidden verb that runs `hold`.
+/// The hidden verb with which the process that is left behind on X11 runs `hold`.
 pub const VERB: &str = "hold-clipboard";
 
 pub fn copy(text: &str) -> Result<()> {
@@ -11,7 +11,7 @@ pub fn copy(text: &str) -> Result<()> {
 
 pub use system::hold;
 
-/// On X11 the text lives in the program that copied it, so one is left behind to hold it.
+/// On X11 the text lives in the process that copied it, so a process is left behind to hold it.
 #[cfg(target_os = "linux")]
 mod system {
     use anyhow::{Result, ensure};
@@ -22,7 +22,7 @@ mod system {
 
     pub fn copy(text: &str) -> Result<()> {
         let ((stdin, mut to_holder), (from_holder, stdout)) = (io::pipe()?, io::pipe()?);
-        // This path holds even if Cargo has rebuilt the program since `watch` began.
+        // This path leads to the running program even if Cargo has replaced its file.
         let mut holder = Command::new("/proc/self/exe")
             .arg(super::VERB)
             .stdin(stdin)
@@ -38,7 +38,7 @@ mod system {
         Ok(())
     }
 
-    /// Copies stdin, replies with one line, and ends when something else is copied.
+    /// Copies stdin, prints `ok` or an error, and holds the text until something else is copied.
     pub fn hold() -> Result<()> {
         let text = io::read_to_string(io::stdin())?;
         let copied = Clipboard::new().and_then(|mut x| x.set_text(&text).map(|()| x));

@@ -5,6 +5,7 @@ mod bundler;
 mod case_store;
 mod choice;
 mod clipboard;
+mod dependencies;
 mod intake;
 mod layouts;
 mod rehearsal;
@@ -20,6 +21,7 @@ use clap::{Parser, Subcommand};
 use judge_tests::Workspace;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use verbs::watch::job;
 
 /// From a problem's page to a tested file to paste.
 #[derive(Parser)]
@@ -31,9 +33,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Verb {
-    /// Listen, and judge each solution when it is saved
+    /// Judge each solution when it is saved, and take problems as `listen` does
     Watch {
-        /// Put the bundle of a solution that passes on the clipboard
+        /// Copy the file to submit when it passes, or when you press Enter
         #[arg(long)]
         copy: bool,
         #[command(flatten)]
@@ -54,23 +56,23 @@ enum Verb {
     /// Add cases from a folder, a zip or a Competitive Companion JSON file
     #[command(allow_missing_positional = true)]
     Import {
-        /// May be left out inside the problem's folder
+        /// The problem, which may be left out inside its folder
         problem: Option<String>,
-        /// The folder or file to take them from
+        /// The folder or file to take the cases from
         path: PathBuf,
     },
     /// Build a solution and judge it on its cases
     Test {
-        /// With none, the problem whose folder this is, or else all of them
+        /// The problem; with none, the one whose folder you are in, or else all of them
         problem: Option<String>,
-        /// Only these, by name or file
+        /// The cases to judge, by name or by file; with none, all of them
         cases: Vec<String>,
     },
     /// Run a solution, and show its output, time and memory
     Run {
         #[command(flatten)]
         choice: Choice,
-        /// A case or a file; with neither, stdin
+        /// The input, which is a case or a file; with neither, it is stdin
         input: Option<String>,
     },
     /// Look for a short input from examples/generate.rs on which a solution fails
@@ -93,18 +95,21 @@ enum Verb {
     },
     /// Print library modules or items to paste into your own template
     Snippet {
-        /// With none, list the modules
+        /// The modules or items; with none, the modules are listed
         modules: Vec<String>,
     },
     #[command(name = rehearsal::VERB, hide = true)]
-    JudgeBundle { problem: String, program: PathBuf },
+    JudgeBundle { problem: String, rows: String, program: PathBuf },
+    #[command(name = job::VERB, hide = true)]
+    WatchJob { problem: String, goal: job::Goal, report: PathBuf },
     #[command(name = clipboard::VERB, hide = true)]
     HoldClipboard,
 }
 
 #[derive(clap::Args)]
 struct Choice {
-    /// A name, its last parts or a path; with none, this folder's problem or the last one edited
+    /// Its name, the end of its name (`a` for cf-1-a) or a path in its crate; with none, the
+    /// problem whose folder you are in, or else the one edited last
     problem: Option<String>,
 }
 
@@ -131,9 +136,11 @@ fn run(verb: Verb) -> Result<()> {
         }
         Verb::Bundle { choice, options } => verbs::bundle::run(workspace, chosen(choice), &options),
         Verb::Snippet { modules } => verbs::snippet::run(workspace, &modules),
-        Verb::JudgeBundle { problem, program } => {
-            rehearsal::judge(workspace, &workspace.problem(&problem)?, &program)
+        Verb::JudgeBundle { problem, rows, program } => {
+            let (problem, rows) = (workspace.problem(&problem)?, serde_json::from_str(&rows)?);
+            rehearsal::judge_in_this_process(workspace, &problem, rows, &program)
         }
+        Verb::WatchJob { problem, goal, report } => job::work(workspace, &problem, goal, &report),
         Verb::HoldClipboard => clipboard::hold(),
     }
 }

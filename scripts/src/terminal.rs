@@ -9,7 +9,7 @@ use std::io::{ErrorKind, IsTerminal, Write};
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const BOLD: Style = Style::new().bold();
-const NOTICE: Style = AnsiColor::Yellow.on_default().bold();
+pub const NOTICE: Style = AnsiColor::Yellow.on_default().bold();
 
 /// The error of a verb that has already shown what failed.
 #[derive(Debug)]
@@ -23,6 +23,7 @@ impl Display for AlreadyShown {
 
 impl std::error::Error for AlreadyShown {}
 
+/// Shows an error with its causes, unless it is only `AlreadyShown`.
 pub fn error(error: &anyhow::Error) {
     progress("");
     if !error.chain().all(|cause| cause.is::<AlreadyShown>()) {
@@ -38,7 +39,7 @@ pub fn note(message: impl Display) {
     eprintln!("{BOLD}note:{BOLD:#} {message}");
 }
 
-/// A line that the next one replaces. An empty one clears it.
+/// On a terminal, shows a line that the next call replaces. An empty message clears the line.
 pub fn progress(message: &str) {
     if std::io::stderr().is_terminal() {
         eprint!("\r{message:30}\r");

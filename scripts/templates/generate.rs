@@ -10,11 +10,12 @@ fn generate(random: &mut Random, size: i64) {
     println!("{n}\n{}", spaced(&random.list(n, -2 * size..=2 * size)));
 }
 
+/// The numbers with a space between each two.
 fn spaced(numbers: &[i64]) -> String {
     numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(" ")
 }
 
-/// SplitMix64.
+/// A small generator of random numbers, SplitMix64.
 struct Random(u64);
 
 impl Random {
@@ -30,7 +31,7 @@ impl Random {
         (0..n).map(|_| self.int(range.clone())).collect()
     }
 
-    /// Of 1 to n.
+    /// The numbers 1 to n in a random order.
     fn permutation(&mut self, n: i64) -> Vec<i64> {
         let mut items: Vec<i64> = (1..=n).collect();
         (1..n).for_each(|last| items.swap(last as usize, self.int(0..=last) as usize));

@@ -1,4 +1,4 @@
-//! `cargo judge stress`
+//! `cargo judge stress`: looking for a short generated input on which a solution fails.
 
 use crate::brute::{self, Brute};
 use crate::case_store::{CaseStore, Outcome};
@@ -18,9 +18,9 @@ use std::time::{Duration, Instant};
 /// How many seeds after a failure are searched for a shorter one. It is a count, and not a time,
 /// so that the result is the same on every run.
 const LATER_SEEDS: u64 = 600;
-/// Programs too slow to get through those in this time leave the first failure as it is.
+/// If that search takes longer than this, it is given up and the first failure is reported.
 const SHORTENING_TIME: Duration = Duration::from_secs(5);
-/// The memory cap is for each program, so a runaway must not run on every core.
+/// The memory cap is for each program, so one that never stops allocating must not run on every core.
 const MOST_THREADS: usize = 4;
 
 struct Stress<'a> {
@@ -32,11 +32,11 @@ struct Stress<'a> {
     folder: Scratch,
 }
 
-/// One seed, tried.
+/// The case that one seed generated, and how the solution did on it.
 struct Round {
     seed: u64,
     case: Case,
-    /// An error is the brute force's, the checker's or the interactor's.
+    /// This is an error if the brute force, the checker or the interactor failed.
     report: Result<Report>,
 }
 
@@ -44,20 +44,21 @@ pub fn run(workspace: &Workspace, problem: &Problem, rounds: u64, first_seed: u6
     let stress = Stress::prepare(workspace, problem)?;
     let found = first_of(rounds, |round| {
         terminal::progress(&format!("round {} of {rounds}", round + 1));
-        stress.round(first_seed.wrapping_add(round)).transpose()
+        stress.failing_round(first_seed.wrapping_add(round)).transpose()
     });
     terminal::progress("");
     let Some(first) = found.transpose()? else {
         println!("{GOOD}no difference{GOOD:#} in {rounds} rounds from seed {first_seed}");
         return Ok(());
     };
-    // A shorter input is not what shows a solution to be slow.
+    // A solution that is too slow is best shown by a long input, so no shorter one is sought.
     let may_be_shorter = first.report.as_ref().is_ok_and(|x| x.verdict != Verdict::TimeLimit);
     let shorter = may_be_shorter.then(|| stress.shorter_than(&first)).flatten();
-    Err(stress.keep(workspace, shorter.unwrap_or(first))?)
+    Err(stress.save_failure(workspace, shorter.unwrap_or(first))?)
 }
 
-/// The result for the lowest index that has one, however the threads take turns.
+/// Calls `attempt` on several threads with the indices below `count`, and returns the result of the
+/// lowest index that gives one. That is the same however the threads take turns.
 fn first_of<T: Send>(count: u64, attempt: impl Fn(u64) -> Option<T> + Sync) -> Option<T> {
     let (next, end) = (AtomicU64::new(0), AtomicU64::new(count));
     let work = || loop {
@@ -78,7 +79,9 @@ fn first_of<T: Send>(count: u64, attempt: impl Fn(u64) -> Option<T> + Sync) -> O
 impl<'a> Stress<'a> {
     fn prepare(workspace: &Workspace, problem: &'a Problem) -> Result<Self> {
         let mut written = Vec::new();
-        for name in ["generate", problem.settings.referee().unwrap_or("brute")] {
+        let brute = problem.needs_answers().then_some("brute");
+        for name in ["generate"].into_iter().chain(brute).chain(problem.settings.referee_examples())
+        {
             written.extend(scaffold::example(workspace, problem, name)?);
         }
         let written = written.join(" and ");
@@ -88,11 +91,11 @@ impl<'a> Stress<'a> {
         );
 
         let solution = solution::build(workspace, problem)?;
-        let judge = Judge::new(workspace, problem)?;
-        let generator = workspace.build_example(problem, "generate")?;
+        let judge = solution::judge(workspace, problem)?;
+        let generator = solution::build_example(workspace, problem, "generate")?;
         let source = problem.example("brute");
-        let is_offered = source.exists() && !workspace.is_template(&source);
-        let has_brute = problem.needs_answers() || is_offered && !problem.settings.interactive;
+        let is_filled_in = source.exists() && !workspace.is_template(&source);
+        let has_brute = problem.needs_answers() || is_filled_in && !problem.settings.interactive;
         let brute = has_brute.then(|| Brute::prepare(workspace, problem, &judge)).transpose()?;
         Ok(Stress { problem, judge, solution, generator, brute, folder: Scratch::new()? })
     }
@@ -105,8 +108,8 @@ impl<'a> Stress<'a> {
         Ok(input)
     }
 
-    /// Returns it only if it did not pass.
-    fn round(&self, seed: u64) -> Result<Option<Round>> {
+    /// Judges the solution on one seed, and returns the round only if it did not pass.
+    fn failing_round(&self, seed: u64) -> Result<Option<Round>> {
         let file = |extension| self.folder.join(format!("{seed}.{extension}"));
         let mut case = Case { input: text::save(self.generate(seed)?, file("in"))?, answer: None };
         let mut judge = || {
@@ -120,7 +123,8 @@ impl<'a> Stress<'a> {
         Ok((!round.report.as_ref().is_ok_and(Report::passed)).then_some(round))
     }
 
-    /// The shortest input of the seeds that follow on which the solution fails too.
+    /// Among the seeds that follow `first`, the one with the shortest input on which the solution
+    /// fails too, if that is shorter than the input of `first`.
     fn shorter_than(&self, first: &Round) -> Option<Round> {
         terminal::progress("looking for a shorter input");
         let (began, size) = (Instant::now(), first.case.input.metadata().ok()?.len());
@@ -137,7 +141,7 @@ impl<'a> Stress<'a> {
         let found = first_of(candidates.len() as u64, |index| match is_late() {
             true => Some(None),
             false => self
-                .round(candidates[index as usize].1)
+                .failing_round(candidates[index as usize].1)
                 .ok()?
                 .filter(|x| x.report.is_ok())
                 .map(Some),
@@ -146,16 +150,16 @@ impl<'a> Stress<'a> {
         found.flatten()
     }
 
-    /// Shows a failure and saves its input. Returns what to end with.
-    fn keep(&self, workspace: &Workspace, round: Round) -> Result<anyhow::Error> {
+    /// Shows a failure and saves its input. Returns the error with which the verb ends.
+    fn save_failure(&self, workspace: &Workspace, round: Round) -> Result<anyhow::Error> {
         let (seed, Case { input, answer }) = (round.seed, &round.case);
         let name = format!("stress-{seed}");
         let report = match &round.report {
             Ok(report) => report,
             Err(error) => {
-                // It has no answer that can be trusted, so it would only fail among the cases.
+                // The input has no answer that can be trusted, so it is kept apart from the cases.
                 let kept = self.problem.folder.join(&name).with_extension("in");
-                fs_err::copy(input, &kept)?;
+                fs_err::copy(input, &kept).inspect_err(|_| drop(std::fs::remove_file(&kept)))?;
                 let shown = excerpt::of_file("input", input)?;
                 bail!(
                     "seed {seed}: {error:#}{shown}\nthe input is kept as {}",

@@ -1,10 +1,13 @@
-//! `cargo judge test`
+//! `cargo judge test`: judging some cases, one problem or all of them.
 
 use crate::choice::choose;
-use crate::{scoreboard, solution, terminal};
+use crate::scoreboard::{self, Rows, Score};
+use crate::solution;
+use crate::terminal::{self, AlreadyShown};
 use anstream::println;
 use anyhow::{Result, ensure};
-use judge_tests::{Judge, Problem, Workspace};
+use judge_tests::{Problem, Workspace};
+use std::path::Path;
 use std::process::Command;
 
 pub fn run(workspace: &Workspace, wanted: Option<&str>, cases: &[String]) -> Result<()> {
@@ -25,14 +28,29 @@ pub fn run(workspace: &Workspace, wanted: Option<&str>, cases: &[String]) -> Res
     Ok(())
 }
 
-fn test(workspace: &Workspace, problem: &Problem, wanted: &[String]) -> Result<()> {
+fn test(workspace: &Workspace, problem: &Problem, cases: &[String]) -> Result<()> {
     let program = solution::build(workspace, problem)?;
-    if !solution::prepare_cases(workspace, problem)? {
-        return Ok(());
+    if let Some(score) = judge_solution(workspace, problem, &program, cases)? {
+        println!("{score}{}", score.offer(&problem.name));
+        ensure!(score.failed == 0, AlreadyShown);
     }
-    let judge = Judge::new(workspace, problem)?;
+    Ok(())
+}
+
+/// Prints a row for each of the `wanted` cases, or for every case if none is named. A problem that
+/// cannot be judged has no score.
+pub fn judge_solution(
+    workspace: &Workspace,
+    problem: &Problem,
+    program: &Path,
+    wanted: &[String],
+) -> Result<Option<Score>> {
+    if !solution::prepare_cases(workspace, problem)? {
+        return Ok(None);
+    }
+    let judge = solution::judge(workspace, problem)?;
     let cases = if wanted.is_empty() { problem.cases()? } else { problem.cases_named(wanted)? };
-    scoreboard::judge_cases(workspace, problem, cases, &mut anstream::stdout(), |case| {
-        judge.judge(Command::new(&program), case)
-    })
+    let table = (&mut anstream::stdout(), Rows::All);
+    let judge_case = |case: &_| judge.judge(Command::new(program), case);
+    scoreboard::judge_cases(workspace, problem, cases, table, judge_case).map(Some)
 }

@@ -5,7 +5,10 @@ mod sandbox;
 
 mod add;
 mod bundle;
+mod caveats;
 mod choice;
+mod clipboard;
+mod dependencies;
 mod faithful;
 mod import;
 mod listen;
@@ -38,6 +41,7 @@ impl Sandbox {
         command
     }
 
+    /// Runs `cargo judge` with these arguments in the sandbox.
     fn judge(&self, arguments: &[&str]) -> Assert {
         self.command(arguments).assert()
     }
@@ -65,7 +69,7 @@ impl Sandbox {
     }
 }
 
-/// A program that reads `n` and prints the value of `body`.
+/// The source of a program that reads a number `n` and prints the value of the expression `body`.
 fn printing(body: &str) -> String {
     let read = "std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap()";
     format!("fn main() {{ let n: u32 = {read}; println!(\"{{}}\", {body}) }}")
@@ -75,7 +79,7 @@ fn stdout(assert: Assert) -> String {
     String::from_utf8(assert.get_output().stdout.clone()).unwrap()
 }
 
-/// Compiles a file with bare rustc, which must not warn.
+/// Compiles `source` in `folder` with bare rustc, which must not warn. Returns the executable.
 fn compile(rustc: &mut Command, folder: &Path, source: &str) -> PathBuf {
     let (file, program) = (folder.join("main.rs"), folder.join("main.exe"));
     std::fs::write(&file, source).unwrap();

@@ -11,9 +11,9 @@ pub const JSON: &str = "Content-Type: application/json\r\n";
 
 pub struct Session {
     child: Child,
-    /// Of stdout and stderr together.
+    /// The lines that it prints, on stdout and stderr together.
     lines: Receiver<String>,
-    /// Those that it said it is listening on.
+    /// The addresses that it said it is listening on.
     pub addresses: Vec<String>,
 }
 
@@ -32,7 +32,7 @@ impl Session {
         session
     }
 
-    /// What it says up to the next line that has `part`. The limit is only a guard against a hang.
+    /// What the verb prints up to the next line that has `part`. The time limit only ends a hang.
     pub fn until(&self, part: &str) -> String {
         let mut said = String::new();
         loop {
@@ -45,9 +45,13 @@ impl Session {
         }
     }
 
-    /// Returns the status.
+    pub fn press_enter(&self) {
+        writeln!(self.child.stdin.as_ref().expect("the command has a piped stdin")).unwrap();
+    }
+
+    /// Sends an HTTP request that claims a body of `length` bytes, and returns the reply's status.
     pub fn request(&self, method: &str, headers: &str, length: usize, body: &str) -> u16 {
-        // The last is ::1, where there is one.
+        // The last address is ::1, on a machine that has it.
         let mut stream = TcpStream::connect(self.addresses.last().unwrap()).unwrap();
         let head =
             format!("{method} / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{headers}");
@@ -59,7 +63,7 @@ impl Session {
         response.split(' ').nth(1).unwrap().parse().unwrap()
     }
 
-    /// Returns what it says, up to the line that reports the problem.
+    /// Sends a problem as the extension does. Returns what is printed, up to the line about it.
     pub fn send(&self, task: &Value) -> String {
         let (body, headers) = (task.to_string(), format!("{JSON}Origin: moz-extension://x\r\n"));
         assert_eq!(self.request("POST", &headers, body.len(), &body), 200);
@@ -74,7 +78,7 @@ impl Drop for Session {
     }
 }
 
-/// Shaped like a request of Competitive Companion's.
+/// A problem in the form in which Competitive Companion sends it.
 pub fn task(name: &str, url: &str) -> Value {
     json!({
         "name": name, "group": "Judge - Cup", "url": url, "interactive": false,
@@ -85,6 +89,7 @@ pub fn task(name: &str, url: &str) -> Value {
 }
 
 #[cfg(unix)]
+/// Sends a signal, such as `INT`, to a process.
 pub fn signal(child: &Child, name: &str) {
     let kill = format!("kill -{name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());

@@ -11,6 +11,8 @@ fn the_templates_are_written_on_first_use() {
     sandbox.write("scripts/templates/generate.rs", "fn main() {}");
     sandbox.write("scripts/templates/brute.rs", "fn main() { println!(\"5\") }");
     sandbox.judge(&["new", "a"]).success();
+    // An earlier release left an empty file when the disk was full.
+    sandbox.write("crates/a/examples/generate.rs", "");
     sandbox
         .judge(&["stress", "a"])
         .failure()
@@ -21,7 +23,7 @@ fn the_templates_are_written_on_first_use() {
         .stdout(contains("no difference in 20 rounds"));
 }
 
-/// With a generator that prints the value of `body`, given `seed`.
+/// A sandbox with the problem `a`. Its generator prints the expression `body`, which can use `seed`.
 fn sandbox(settings: &str, solution: &str, body: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.problem("a", settings, &printing(solution));
@@ -50,7 +52,7 @@ fn the_shortest_failure_is_saved_and_a_crash_is_blamed() {
 }
 
 #[test]
-fn a_wrong_brute_force_is_caught_early_or_its_answers_heal() {
+fn a_wrong_brute_force_is_caught_early_or_its_answers_are_corrected() {
     let sandbox = sandbox("", "n", "seed");
     let set_brute = |body| sandbox.write("crates/a/examples/brute.rs", printing(body));
     let answer = |seed| sandbox.read(&format!("judge-tests/cases/a/stress-{seed}.out"));
@@ -66,8 +68,8 @@ fn a_wrong_brute_force_is_caught_early_or_its_answers_heal() {
     assert_eq!([answer(801), answer(802)], ["1\n", "2\n"]);
     sandbox.write("judge-tests/cases/a/stress-802.out", "802\r\n");
     set_brute("n");
-    let healed = contains("corrected the answer of case stress-801").and(contains("802").not());
-    sandbox.judge(&["test", "a"]).success().stderr(healed);
+    let corrected = contains("corrected the answer of case stress-801").and(contains("802").not());
+    sandbox.judge(&["test", "a"]).success().stderr(corrected);
     assert_eq!([answer(801), answer(802)], ["801\n", "802\r\n"]);
 }
 

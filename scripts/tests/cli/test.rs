@@ -53,7 +53,7 @@ fn a_failure_shows_its_case_and_cases_can_be_chosen() {
     sandbox.case("a", "sample-1", "4\n", "3\n");
     sandbox.case("a", "2", "5\n", &"2\n".repeat(1000));
     sandbox.case("a", "3", "0\n", "");
-    let passed = contains("(wrote to stderr)").and(contains("1 passed, 0 failed"));
+    let passed = contains("MiB\n    stderr   n is 4\n").and(contains("1 passed, 0 failed"));
     sandbox.judge(&["test", "a", "1"]).success().stdout(passed);
     let log = stdout(sandbox.judge(&["test", "a", "judge-tests/cases/a/2.in"]).failure());
     for part in ["2.in\n", "input    5\n", "...\n    output   2\n", "stderr   n is 5\n", "0 passed"]
@@ -66,6 +66,18 @@ fn a_failure_shows_its_case_and_cases_can_be_chosen() {
         contains("n is 0").and(contains("stack backtrace")).and(contains("main.rs:1:").count(2)),
     );
     sandbox.judge(&["test", "a", "9"]).failure().stderr(contains("no case `9`"));
+}
+
+#[test]
+fn the_stderr_of_passing_cases_is_cut_short() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("a", "", &printing("{ (1..=99).for_each(|i| eprintln!(\"{n}.{i}\")); n }"));
+    for case in ["1", "2", "3", "4"] {
+        sandbox.case("a", case, case, &format!("{case}\n"));
+    }
+    let log = stdout(sandbox.judge(&["test", "a"]).success());
+    assert!(log.contains("1.99\n") && log.contains("3.99\n") && !log.contains("1.50"), "{log}");
+    assert!(log.ends_with("MiB  (wrote to stderr)\n4 passed, 0 failed\n"), "{log}");
 }
 
 #[test]

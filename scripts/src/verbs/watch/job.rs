@@ -1,53 +1,83 @@
-//! A verb running in a process of its own, so that it can be cancelled at any point.
+//! One run of one problem. It has a process of its own, so that it can be cancelled at any point.
 
 use super::Event;
+use crate::scoreboard::{Rows, Score};
+use crate::verbs::{bundle, test};
+use crate::{rehearsal, solution, terminal};
+use anstream::println;
 use anyhow::{Context, Result};
-use judge_tests::run::Tree;
-use std::io::{self, Read};
-use std::path::Path;
+use judge_tests::run::{Scratch, Tree};
+use judge_tests::{Problem, Workspace};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
+/// The hidden verb with which a job's process runs `work`.
+pub const VERB: &str = "watch-job";
 /// How long a cancelled job gets to stop its own programs before it is killed.
 const GRACE: Duration = Duration::from_secs(1);
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Step {
-    Test,
-    Bundle,
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[value(rename_all = "verbatim")]
+pub enum Goal {
+    /// Judge the solution, and leave the clipboard alone.
+    Judge,
+    /// Judge the solution and, if it passes, make and check its bundle.
+    BundleIfPassed,
+    /// Make and compile the bundle, whatever its verdicts.
+    BundleAnyway,
 }
 
-/// Dropping this cancels it.
+/// What a job reports to `watch`.
+#[derive(Default, serde::Deserialize, serde::Serialize)]
+pub struct Outcome {
+    /// The files that its builds read.
+    pub sources: BTreeSet<PathBuf>,
+    /// Whether it found that the solution, or its bundle, does not compile.
+    pub is_broken: bool,
+    /// The score of the last program that it judged, if it judged any.
+    pub score: Option<Score>,
+    /// The text to copy.
+    pub bundle: Option<String>,
+}
+
+/// A job as `watch` sees it. Dropping this cancels the job.
 pub struct Job {
-    step: Step,
+    pub problem: String,
+    pub goal: Goal,
     tree: Tree,
-    ending: Receiver<io::Result<Option<String>>>,
+    ending: Receiver<Outcome>,
 }
 
 impl Job {
-    pub fn start(program: &Path, step: Step, problem: &str, events: Sender<Event>) -> Result<Job> {
+    /// `program` is this program. `events` hears when the job ends.
+    pub fn start(
+        program: &Path,
+        problem: String,
+        goal: Goal,
+        events: Sender<Event>,
+    ) -> Result<Job> {
+        // The job's stdout is the terminal, so its outcome comes back in a file.
+        let folder = Scratch::new()?;
         let mut command = Command::new(program);
-        match step {
-            Step::Test => command.args(["test", "--", problem]),
-            Step::Bundle => command.args(["bundle", "--", problem]).stdout(Stdio::piped()),
-        };
+        command.args([VERB, "--", &problem, &format!("{goal:?}")]).arg(folder.join("outcome"));
         let (mut child, tree) = Tree::spawn(command.stdin(Stdio::null()), None)
             .with_context(|| format!("cannot run {}", program.display()))?;
         let (sender, ending) = mpsc::channel();
         std::thread::spawn(move || {
-            let mut stdout = String::new();
-            let read = child.stdout.take().map(|mut pipe| pipe.read_to_string(&mut stdout));
-            let status = child.wait().and_then(|status| read.transpose().map(|_| status));
-            let _ = sender.send(status.map(|status| status.success().then_some(stdout)));
-            let _ = events.send(Event::Ended);
+            let json = child.wait().and_then(|_| std::fs::read(folder.join("outcome")));
+            let outcome = serde_json::from_slice(&json.unwrap_or_default());
+            let _ = sender.send(outcome.unwrap_or_default());
+            let _ = events.send(Event::JobEnded);
         });
-        Ok(Job { step, tree, ending })
+        Ok(Job { problem, goal, tree, ending })
     }
 
-    /// Once it has ended: its step and, if it succeeded, the bundle that it printed.
-    pub fn outcome(&mut self) -> Option<(Step, Option<String>)> {
-        Some((self.step, self.ending.try_recv().ok()?.ok().flatten()))
+    /// This is `None` until the job has ended.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.ending.try_recv().ok()
     }
 }
 
@@ -56,4 +86,64 @@ impl Drop for Job {
         self.tree.interrupt();
         let _ = self.ending.recv_timeout(GRACE);
     }
+}
+
+/// What a job's process does. It writes its outcome to `report`, even if it fails.
+pub fn work(workspace: &Workspace, name: &str, goal: Goal, report: &Path) -> Result<()> {
+    let mut outcome = Outcome { is_broken: true, ..Outcome::default() };
+    let result = workspace.problem(name).and_then(|x| pursue(workspace, &x, goal, &mut outcome));
+    outcome.sources.extend(workspace.sources_of(name)?);
+    fs_err::write(report, serde_json::to_vec(&outcome)?)?;
+    result
+}
+
+fn pursue(
+    workspace: &Workspace,
+    problem: &Problem,
+    goal: Goal,
+    outcome: &mut Outcome,
+) -> Result<()> {
+    let name = &problem.name;
+    if goal != Goal::BundleAnyway && workspace.is_untouched(problem) {
+        println!("{name} is not judged while it is the template");
+        return Ok(());
+    }
+    let read_manifest = || fs_err::read(problem.folder.join("Cargo.toml"));
+    let manifest = read_manifest()?;
+    let program = solution::build(workspace, problem)?;
+    if read_manifest()? != manifest {
+        // The build has added a crate. `watch` runs a changed problem again, and one table will do.
+        return Ok(());
+    }
+    outcome.is_broken = false;
+
+    if goal != Goal::BundleAnyway {
+        outcome.score = test::judge_solution(workspace, problem, &program, &[])?;
+        match outcome.score {
+            Some(score) if goal == Goal::Judge => println!("{score}{}", score.offer(name)),
+            Some(score) if score.failed > 0 => println!("{score}"),
+            // The score of a solution that passed would read as leave to paste, so it waits.
+            _ => {}
+        }
+        if goal == Goal::Judge || outcome.score.is_some_and(|score| score.failed > 0) {
+            return Ok(());
+        }
+    }
+
+    println!("{name} is not copied yet: checking the file to submit...");
+    outcome.is_broken = true;
+    let (bundle, folder) = (bundle::make(workspace, problem)?, Scratch::new()?);
+    let program = bundle::compile(&bundle, problem, &folder)?;
+    outcome.is_broken = false;
+    if goal == Goal::BundleAnyway {
+        let score = bundle::judge(workspace, problem, &program, Rows::None);
+        outcome.score = score.inspect_err(terminal::error).unwrap_or_default();
+    } else if outcome.score.is_some() {
+        outcome.score = Some(rehearsal::judge(problem, &program, Rows::Failures)?);
+        if outcome.score.is_some_and(|score| score.failed > 0) {
+            return Ok(());
+        }
+    }
+    outcome.bundle = Some(bundle.source);
+    Ok(())
 }
