@@ -105,30 +105,33 @@ pub fn in_folder(folder: &Path, needs_answer: bool) -> Result<Vec<(String, Resul
 
 impl Problem {
     pub fn needs_answers(&self) -> bool {
-        self.settings.referee().is_none()
+        !self.settings.has_referee()
     }
 
-    /// Having none is an error.
+    /// Every case, by name. A problem with no cases is an error.
     pub fn cases(&self) -> Result<Vec<(String, Result<Case>)>> {
         let (name, cases) = (&self.name, in_folder(&self.case_folder, self.needs_answers())?);
         ensure!(!cases.is_empty(), "`{name}` has no cases: `cargo judge add {name}` takes one");
         Ok(cases)
     }
 
-    /// Each is given by its name, by the name's last parts or by one of its files.
+    /// The cases that the user has picked, each as `find_case` understands it.
     pub fn cases_named(&self, wanted: &[String]) -> Result<Vec<(String, Result<Case>)>> {
         let mut cases = self.cases()?;
-        let mut chosen = Vec::new();
-        for text in wanted {
-            let stem = Role::of(text.rsplit(['/', '\\']).next().unwrap_or(text)).0;
-            let mut names = cases.iter().map(|(name, _)| name);
-            let found = names.clone().find(|name| **name == stem);
-            let found = found.or_else(|| names.find(|name| name.ends_with(&format!("-{stem}"))));
-            chosen.push(
-                found.with_context(|| format!("`{}` has no case `{text}`", self.name))?.clone(),
-            );
-        }
+        let name_of = |text: &String| {
+            let found = find_case(&cases, text).map(|index| cases[index].0.clone());
+            found.with_context(|| format!("`{}` has no case `{text}`", self.name))
+        };
+        let chosen = wanted.iter().map(name_of).collect::<Result<Vec<String>>>()?;
         cases.retain(|(name, _)| chosen.contains(name));
         Ok(cases)
     }
+}
+
+/// The position of the case that a user means by `text`: its name, one of its files, or the end of
+/// its name after a `-`, as `1` is of `sample-1`.
+pub fn find_case(cases: &[(String, Result<Case>)], text: &str) -> Option<usize> {
+    let stem = Role::of(text.rsplit(['/', '\\']).next().unwrap_or(text)).0;
+    let exact = cases.iter().position(|(name, _)| *name == stem);
+    exact.or_else(|| cases.iter().position(|(name, _)| name.ends_with(&format!("-{stem}"))))
 }

@@ -15,7 +15,7 @@ pub mod text;
 mod workspace;
 
 pub use cases::{Answer, Case};
-pub use compare::{Expected, IgnoreCase, Tolerance};
+pub use compare::{Difference, Expected, IgnoreCase, Tolerance};
 pub use judge::WorkingFolder as Folder;
 pub use judge::{Judge, Report, Verdict, WorkingFolder};
 pub use settings::{Comparison, Provided, Settings, Sites};

@@ -1,31 +1,43 @@
 //! Telling code that a contestant has written from code that is still as a template wrote it.
+//!
+//! Whoever writes a file from a template records its fingerprint: in the manifest's `template` key
+//! for a solution, and in the file's own heading for an example. So the harness needs no templates,
+//! and a user can edit them at any time.
 
 use crate::{Comparison, Problem, Workspace, text};
-use anyhow::Result;
 use std::path::Path;
 
-/// The same for two sources that differ only in their headings and their layout.
+/// The fingerprints of `main.rs`, `brute.rs`, `check.rs` and `interact.rs` as the first two releases
+/// wrote them, which kept no record of some.
+const UNRECORDED: [&str; 4] = ["b5049412", "3b92c96f", "bbfd90d8", "ec0e3313"];
+
+/// A short digest that is the same for sources that differ only in their headings and their layout.
 pub fn fingerprint(source: &str) -> String {
     let code = source.lines().filter(|line| !line.starts_with("//!"));
     let code: String = code.flat_map(str::split_whitespace).collect();
     text::short_digest(code.as_bytes(), 8)
 }
 
-fn fingerprint_of(path: &Path) -> Option<String> {
-    Some(fingerprint(&text::read(path).ok()?))
+/// The source, with a line at the end of its heading that records its fingerprint.
+pub fn marked(source: &str) -> String {
+    let heading = source.split_inclusive('\n').take_while(|line| line.starts_with("//!"));
+    let (heading, code) = source.split_at(heading.map(str::len).sum());
+    format!(
+        "{heading}//! This file counts as filled in once its code changes {}.\n{code}",
+        mark(source)
+    )
+}
+
+fn mark(source: &str) -> String {
+    format!("(template {})", fingerprint(source))
 }
 
 impl Workspace {
-    pub fn template(&self, name: &str) -> Result<String> {
-        text::read(&self.root.join("scripts/templates").join(name))
-    }
-
     /// Whether the solution has not been begun.
     pub fn is_untouched(&self, problem: &Problem) -> bool {
-        let source = problem.folder.join("src/main.rs");
-        self.is_template(&source)
-            || problem.settings.template.is_some()
-                && problem.settings.template == fingerprint_of(&source)
+        let path = problem.folder.join("src/main.rs");
+        let is_recorded = |source: String| problem.settings.template == Some(fingerprint(&source));
+        self.is_template(&path) || text::read(&path).is_ok_and(is_recorded)
     }
 
     /// Why the problem can only be built, if that is so.
@@ -33,15 +45,20 @@ impl Workspace {
         if problem.settings.comparison == Comparison::Unjudged {
             return Some("it has compare = \"none\"".into());
         }
-        let referee = problem.example(problem.settings.referee()?);
-        let is_missing = self.is_template(&referee) || !referee.exists();
-        (problem.settings.interactive && is_missing)
+        let needs_interactor = problem.settings.referee_examples().contains(&"interact");
+        (needs_interactor && !self.is_filled_in(&problem.example("interact")))
             .then(|| format!("crates/{}/examples/interact.rs is not filled in", problem.name))
     }
 
-    /// Whether a file is the template of its name.
+    /// Whether a file exists, and has code other than its template's.
+    pub fn is_filled_in(&self, path: &Path) -> bool {
+        path.is_file() && !self.is_template(path)
+    }
+
+    /// Whether a file's code is still that of the template that it was written from.
     pub fn is_template(&self, path: &Path) -> bool {
-        let template = self.template(&path.file_name().unwrap_or_default().to_string_lossy());
-        template.is_ok_and(|template| Some(fingerprint(&template)) == fingerprint_of(path))
+        text::read(path).is_ok_and(|source| {
+            source.contains(&mark(&source)) || UNRECORDED.contains(&&*fingerprint(&source))
+        })
     }
 }

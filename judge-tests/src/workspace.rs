@@ -61,7 +61,11 @@ impl Workspace {
     pub fn problem_names(&self) -> Result<Vec<String>> {
         let mut names = entries(&self.crates())?;
         names.retain(|name| self.is_problem(name));
-        names.extend(entries(&self.cases())?.into_iter().filter(|name| self.has_cases(name)));
+        // The cases of a problem that came with the workspace may stay when its crate is deleted.
+        let shipped = text::read(&self.cases().join(".shipped")).unwrap_or_default();
+        let is_users = |name: &String| !shipped.lines().any(|line| line == name);
+        let folders = entries(&self.cases())?.into_iter().filter(is_users);
+        names.extend(folders.filter(|name| self.has_cases(name)));
         names.sort_by(|a, b| natural_order(a, b));
         names.dedup();
         Ok(names)

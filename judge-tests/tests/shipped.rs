@@ -1,4 +1,5 @@
-//! How the shipped problems treat untidy input, bad input and unusual streams.
+//! How the shipped problems treat untidy input, bad input and unusual streams, and how their
+//! checker and interactor treat wrong solutions.
 
 #[path = "support/sandbox.rs"]
 mod sandbox;
@@ -7,7 +8,7 @@ use assert_cmd::assert::{Assert, OutputAssertExt};
 use judge_tests::{Answer, Expected, Judge, Settings};
 use libtest_mimic::{Arguments, Trial};
 use predicates::prelude::*;
-use sandbox::{eventually, real_workspace};
+use sandbox::{Sandbox, eventually, real_workspace};
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -85,6 +86,7 @@ fn brute_force(name: &str, _: &Path) {
     }
 }
 
+/// Each row has a problem, a bad input and a part of the message that it must get.
 const REFUSALS: &[(&str, &str, &str)] = &[
     ("aoj-itp2-5-d", "0", "from 1 to 16, found \"0\""),
     ("luogu-p1706", "17", "from 1 to 16, found \"17\""),
@@ -116,14 +118,49 @@ fn refusals(name: &str, program: &Path) {
     }
 }
 
+/// Judges a wrong solution in a copy of a shipped crate. Each row has an input and a part of the
+/// report.
+fn assert_reports(name: &str, solution: &str, rows: &[(&str, &str)]) {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&real_workspace().root, format!("crates/{name}").as_ref());
+    sandbox.write(format!("crates/{name}/src/main.rs"), solution);
+    let judge = sandbox.judge_of(name);
+    for (input, part) in rows {
+        let report = judge(input, None).unwrap();
+        assert!(format!("{}: {}", report.verdict, report.detail).contains(part), "{report:?}");
+    }
+}
+
+fn gray_code_checker(name: &str, _: &Path) {
+    let solution = r#"fn main() {
+        let n = std::io::read_to_string(std::io::stdin()).unwrap();
+        print!("{}", n.replace('2', "00 01 10 11").replace('3', "0 1"));
+    }"#;
+    assert_reports(name, solution, &[("2", "differ in 2 bits"), ("3", "number of strings")]);
+}
+
+fn guessing_interactor(name: &str, _: &Path) {
+    let counts_up = r#"fn main() {
+        for guess in 1.. {
+            println!("{guess}");
+            if std::io::stdin().lines().next().unwrap().unwrap() == "correct" {
+                return if guess == 5 { println!("more") };
+            }
+        }
+    }"#;
+    assert_reports(name, counts_up, &[("10", "passed"), ("11", "first ten"), ("5", "goes on")]);
+}
+
 fn main() {
-    let mut trials = Vec::new();
+    let (workspace, mut trials) = (real_workspace(), Vec::new());
     let mut add = |name: &'static str, title: &str, test: fn(&str, &Path)| {
-        trials.push(Trial::test(format!("{name}::{title}"), move || {
+        let trial = Trial::test(format!("{name}::{title}"), move || {
             let workspace = real_workspace();
             test(name, &workspace.build(&workspace.problem(name)?)?);
             Ok(())
-        }));
+        });
+        // A user may delete any shipped problem.
+        trials.push(trial.with_ignored_flag(!workspace.is_problem(name)));
     };
     for name in ["permutations", "n-queens"] {
         add(name, "untidy_input", untidy_input);
@@ -136,5 +173,7 @@ fn main() {
     for rows in REFUSALS.chunk_by(|a, b| a.0 == b.0) {
         add(rows[0].0, "refusals", refusals);
     }
+    add("cses-2205", "checker", gray_code_checker);
+    add("kattis-guess", "interactor", guessing_interactor);
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

@@ -4,11 +4,11 @@ use crate::case_store::is_windows_device;
 use crate::terminal;
 use anyhow::{Context, Result, bail};
 use judge_tests::run::Scratch;
-use judge_tests::templates::fingerprint;
+use judge_tests::templates::{fingerprint, marked};
 use judge_tests::{Problem, Settings, Workspace, text};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value};
 
-const MANIFEST: &str = "scripts/templates/manifest.toml";
+const TEMPLATES: &str = "scripts/templates";
 
 /// Fails, with the reason, unless a new crate can have this name.
 pub fn check_name(workspace: &Workspace, name: &str) -> Result<()> {
@@ -67,7 +67,7 @@ pub fn create(
     heading: &str,
     settings: Vec<(&str, Value)>,
 ) -> Result<()> {
-    let not_made = || format!("`{name}` was not made from {MANIFEST}");
+    let not_made = || format!("`{name}` was not made from {TEMPLATES}/manifest.toml");
     let (manifest, source) = draft(workspace, name, settings).with_context(not_made)?;
     // Cargo would take a half-made folder in `crates` for a member, so it is made outside.
     let staging = Scratch::inside(&workspace.root)?;
@@ -93,7 +93,7 @@ fn draft(
     name: &str,
     settings: Vec<(&str, Value)>,
 ) -> Result<(String, String)> {
-    let mut manifest: DocumentMut = workspace.template("manifest.toml")?.parse()?;
+    let mut manifest: DocumentMut = template(workspace, "manifest.toml")?.parse()?;
     set(&mut manifest, &["package", "name"], name)?;
     for (key, value) in settings {
         set(&mut manifest, &["package", "metadata", "judge", key], value)?;
@@ -114,10 +114,10 @@ fn draft(
     let source = if settings.uses_files() {
         let [input, output] = [settings.input_file, settings.output_file]
             .map(|file| format!("{:?}", file.as_deref().unwrap_or("-")));
-        let template = workspace.template("files.rs")?;
+        let template = template(workspace, "files.rs")?;
         template.replace(r#""input.txt", "output.txt""#, &format!("{input}, {output}"))
     } else {
-        workspace.template("main.rs")?
+        template(workspace, "main.rs")?
     };
     set(&mut manifest, &["package", "metadata", "judge", "template"], fingerprint(&source))?;
     add_golden_test(&mut manifest)?;
@@ -160,13 +160,26 @@ pub fn set(manifest: &mut DocumentMut, path: &[&str], value: impl Into<Value>) -
 /// path for showing.
 pub fn example(workspace: &Workspace, problem: &Problem, name: &str) -> Result<Option<String>> {
     let path = problem.example(name);
-    if path.metadata().is_ok_and(|file| file.len() > 0) {
-        return Ok(None);
-    }
-    let (template, staging) =
-        (workspace.template(&format!("{name}.rs"))?, Scratch::inside(&problem.folder)?);
-    let whole = text::save(template.as_bytes(), staging.join(name))?;
+    let is_missing = !path.metadata().is_ok_and(|file| file.len() > 0);
+    let template = template(workspace, &format!("{name}.rs"));
+    let source = if is_missing {
+        template?
+    } else {
+        // A copy of the template that was made by hand, or by an earlier release, only needs marking.
+        let source = text::read(&path)?;
+        let is_copy = template.is_ok_and(|x| fingerprint(&x) == fingerprint(&source));
+        if !is_copy || workspace.is_template(&path) {
+            return Ok(None);
+        }
+        source
+    };
+    let staging = Scratch::inside(&problem.folder)?;
+    let whole = text::save(marked(&source).as_bytes(), staging.join(name))?;
     fs_err::create_dir_all(path.with_file_name(""))?;
     fs_err::rename(whole, &path)?;
-    Ok(Some(workspace.shown(&path)))
+    Ok(is_missing.then(|| workspace.shown(&path)))
+}
+
+fn template(workspace: &Workspace, name: &str) -> Result<String> {
+    text::read(&workspace.root.join(TEMPLATES).join(name))
 }

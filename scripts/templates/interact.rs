@@ -30,4 +30,6 @@ fn hear<T: FromStr>() -> T {
 
 fn main() {
     interact(&std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap());
+    let rest = std::io::stdin().lines().map(Result::unwrap).find(|line| !line.trim().is_empty());
+    assert_eq!(rest, None, "the output goes on");
 }

@@ -2,14 +2,15 @@
 
 use super::{Artifact, Build, tag};
 use crate::workspace::entries;
-use crate::{Problem, Workspace};
+use crate::{Problem, Settings, Workspace};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 impl Workspace {
     /// The files that the last builds of a problem's solution and examples read, those of its local
-    /// libraries included. The paths are absolute, and may pass through `..` and symbolic links.
+    /// libraries included, and the programs that its settings name as checker and interactor. The
+    /// paths are absolute, and may pass through `..` and symbolic links.
     pub fn sources_of(&self, problem: &str) -> Result<BTreeSet<PathBuf>> {
         let folder = self.notes_on(problem)?;
         Ok(entries(&folder)?.iter().flat_map(|list| read_list(&folder.join(list))).collect())
@@ -38,6 +39,9 @@ impl Workspace {
             sources.extend(build.files_in_diagnostics().map(|file| self.root.join(file)));
             sources.insert(problem.folder.join("src/main.rs"));
         }
+        let Settings { checker_program, interactor_program, .. } = &problem.settings;
+        let programs = checker_program.iter().chain(interactor_program);
+        sources.extend(programs.map(|program| problem.folder.join(program)));
         // What a build script generates changes with a build, and never by a save.
         sources.retain(|path| path.is_file() && !build.has_generated(path));
         fs_err::create_dir_all(&folder)?;

@@ -21,8 +21,8 @@ pub enum Tolerance {
     Lines,
     /// The whitespace between words.
     Tokens,
-    /// As `Tokens`, and numbers by this much, absolutely or relative to the answer, unless both
-    /// are written as integers.
+    /// The whitespace between words, and the value of a number by this much, absolutely or relative
+    /// to the answer. Two numbers that are both written as integers must be the same.
     Float(f64),
 }
 
@@ -34,11 +34,28 @@ pub enum IgnoreCase {
     Always,
 }
 
-/// Holds for an output that matches the answer. A digest is always matched exactly.
+/// A predicate that holds for an output that matches the answer. A digest is always matched exactly.
 pub struct Expected {
     pub answer: Answer,
     pub tolerance: Tolerance,
     pub ignore_case: IgnoreCase,
+}
+
+/// What is wrong with an output.
+#[derive(Debug, PartialEq)]
+pub struct Difference {
+    pub description: String,
+    /// The numbers, from 1, of the lines of the answer and of the output that first differ.
+    pub lines: [usize; 2],
+}
+
+impl Difference {
+    /// The `lines` of a fault that is at no known line, so that the start of each text is shown.
+    pub(crate) const NO_PLACE: [usize; 2] = [1, 1];
+
+    pub(crate) fn anywhere(description: String) -> Difference {
+        Difference { description, lines: Difference::NO_PLACE }
+    }
 }
 
 /// An output that can be read more than once: bytes from assert_cmd, or a file from the runner.
@@ -67,11 +84,13 @@ impl Expected {
         Expected { answer, tolerance, ignore_case: settings.ignore_case }
     }
 
-    /// How the output differs, if it does. An error means that this could not be known.
-    pub fn difference(&self, output: &(impl Output + ?Sized)) -> Result<Option<String>> {
+    /// How the output differs, if it does. An error means that a file could not be read.
+    pub fn difference(&self, output: &(impl Output + ?Sized)) -> Result<Option<Difference>> {
         let path = match &self.answer {
             Answer::Text(path) => path,
-            Answer::Digest(path) => return digest_difference(path, output),
+            Answer::Digest(path) => {
+                return Ok(digest_difference(path, output)?.map(Difference::anywhere));
+            }
         };
         let Some(offsets) = self.scan(output, self.tolerance, self.ignore_case)? else {
             return Ok(None);
@@ -80,11 +99,11 @@ impl Expected {
         Ok(Some(report::describe([answer, output], offsets)?))
     }
 
-    /// For a wrong output that looser settings would pass: each way in which it differs, with the
-    /// setting that allows it.
+    /// If looser settings would pass a wrong output, returns each way in which it differs, with the
+    /// setting that allows that.
     pub fn near_miss(&self, output: &(impl Output + ?Sized)) -> Result<Vec<[&'static str; 2]>> {
         let passes = |tolerance, case| anyhow::Ok(self.scan(output, tolerance, case)?.is_none());
-        // A tolerance that was chosen is the statement's, so no other is proposed.
+        // A float tolerance in the settings comes from the statement, so no other is proposed.
         let is_float = matches!(self.tolerance, Tolerance::Float(_));
         let loosest = if is_float { self.tolerance } else { Tolerance::Float(1e-6) };
         if matches!(self.answer, Answer::Digest(_)) || !passes(loosest, IgnoreCase::Always)? {
@@ -130,7 +149,10 @@ impl<T: Output + ?Sized> Predicate<T> for Expected {
     }
 
     fn find_case<'a>(&'a self, expected: bool, output: &T) -> Option<Case<'a>> {
-        let fault = self.difference(output).unwrap_or_else(|error| Some(format!("{error:#}")));
+        let fault = match self.difference(output) {
+            Ok(difference) => difference.map(|difference| difference.description),
+            Err(error) => Some(format!("{error:#}")),
+        };
         let case = (fault.is_none() == expected).then(|| Case::new(Some(self), expected))?;
         Some(fault.into_iter().fold(case, |case, x| case.add_product(Product::new("fault", x))))
     }

@@ -1,21 +1,23 @@
 //! Showing a difference in a few short lines.
 
+use super::Difference;
 use crate::text;
 use std::io::{self, Read};
 
 /// How many bytes are shown on each side of a difference.
 const CONTEXT: usize = 32;
 
+/// A position in a text, with the bytes on both sides of it.
 struct Place {
     line: usize,
-    /// In characters.
+    /// Counted in characters, from 1.
     column: usize,
     before: Vec<u8>,
     after: Vec<u8>,
 }
 
 /// Describes the difference at these offsets in the answer and the output.
-pub fn describe([answer, output]: [&mut dyn Read; 2], offsets: [u64; 2]) -> io::Result<String> {
+pub fn describe([answer, output]: [&mut dyn Read; 2], offsets: [u64; 2]) -> io::Result<Difference> {
     let (expected, got) = (Place::find(answer, offsets[0])?, Place::find(output, offsets[1])?);
     let mut report = format!("line {}, column {}", got.line, got.column);
     if let Some(previous) = got.before.rsplit(|&byte| byte == b'\n').nth(1) {
@@ -24,10 +26,9 @@ pub fn describe([answer, output]: [&mut dyn Read; 2], offsets: [u64; 2]) -> io::
     let (lead, rest) = got.excerpt();
     let (expected_lead, expected_rest) = expected.excerpt();
     let indent = " ".repeat(lead.chars().count());
-    Ok(report
-        + &format!(
-            "\nexpected {expected_lead}{expected_rest}\ngot      {lead}{rest}\n         {indent}^"
-        ))
+    report += &format!("\nexpected {expected_lead}{expected_rest}\ngot      {lead}{rest}");
+    report += &format!("\n         {indent}^");
+    Ok(Difference { description: report, lines: [expected.line, got.line] })
 }
 
 impl Place {
@@ -48,7 +49,7 @@ impl Place {
         Ok(place)
     }
 
-    /// The line up to the place, and from it on.
+    /// The part of the line that is before the place, and the part from the place on.
     fn excerpt(&self) -> (String, String) {
         let lead = self.before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
         let rest = match self.after.iter().position(|&byte| byte == b'\n') {
@@ -60,6 +61,7 @@ impl Place {
     }
 }
 
+/// The last few bytes of a line, safe to show.
 fn clip(line: &[u8]) -> String {
     match line.len().saturating_sub(CONTEXT) {
         0 => text::escape(line),

@@ -10,7 +10,7 @@ mod scratch;
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-pub use dialogue::{Dialogue, converse};
+pub use dialogue::{Dialogue, Stall, converse};
 pub use scratch::{Scratch, defer_interrupts};
 pub use system::{Tree, confine, wait};
 pub(crate) use system::{copy_program, last_change};
@@ -40,6 +40,18 @@ impl Default for Limits {
     fn default() -> Limits {
         let time = Duration::from_secs(600);
         Limits { time, wall: time, stack: 1 << 30, memory: 3 << 30, output: 1 << 30 }
+    }
+}
+
+impl Limits {
+    /// Says so if the system lets a program have less stack than these limits ask for.
+    pub fn stack_shortfall(&self) -> Option<String> {
+        let most = system::largest_stack().filter(|&most| most < self.stack)?;
+        let [most, wanted] = [most, self.stack].map(|bytes| (bytes as f64 / 1048576.0).round());
+        Some(format!(
+            "this system limits the stack to {most} MiB, in place of the {wanted} MiB that the \
+             problem should get; docs/judges.md shows how to run on a larger one"
+        ))
     }
 }
 

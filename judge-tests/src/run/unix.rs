@@ -47,6 +47,14 @@ pub fn confine(command: &mut Command, limits: Limits) {
     }
 }
 
+/// The hard limit on a stack's size in bytes, which `confine` cannot raise. It is 64 MiB on macOS.
+pub fn largest_stack() -> Option<u64> {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the pointer is to a live local.
+    let error = unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
+    (error == 0).then_some(limit.rlim_max as _)
+}
+
 /// A program and all that it starts. Dropping this kills them.
 pub struct Tree(libc::pid_t);
 

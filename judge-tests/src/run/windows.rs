@@ -23,6 +23,11 @@ use windows_sys::Win32::System::Threading::GetProcessTimes;
 /// Nothing can be set before the start: the stack is set in the executable, and the job caps the memory.
 pub fn confine(_: &mut Command, _: Limits) {}
 
+/// Windows gives a program whatever stack its executable asks for.
+pub fn largest_stack() -> Option<u64> {
+    None
+}
+
 /// A program and all that it starts. They die when this handle closes, however we end.
 pub struct Tree(OwnedHandle);
 

@@ -1,6 +1,6 @@
 //! Reading a problem's settings from its manifest.
 
-use super::{Settings, Sites};
+use super::{Settings, Sites, values};
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -37,7 +37,13 @@ pub fn read(name: &str, manifest: &str, sites: &Sites) -> Result<Settings> {
     let site = own.site.as_deref().or_else(|| sites.of_link(own.link.as_deref()?));
     let mut keys = site.map_or(Ok(Map::new()), |site| sites.keys(site))?;
     keys.extend(written.cloned().unwrap_or_default());
-    let settings = Settings { site: site.map(String::from), ..Settings::deserialize(keys)? };
+    let program = |key| values::program(keys.get(key)?).map(String::from);
+    let settings = Settings {
+        site: site.map(String::from),
+        checker_program: program("compare"),
+        interactor_program: program("interactive"),
+        ..Settings::deserialize(&keys)?
+    };
     ensure!(
         !(settings.interactive && settings.uses_files()),
         "an `interactive` problem cannot have an `input-file` or an `output-file`"

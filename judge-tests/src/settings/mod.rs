@@ -34,7 +34,14 @@ pub struct Settings {
     pub comparison: Comparison,
     #[serde(deserialize_with = "values::ignore_case")]
     pub ignore_case: IgnoreCase,
+    #[serde(deserialize_with = "values::interactive")]
     pub interactive: bool,
+    /// The `program` of `compare`: a checker, relative to the crate, to run in place of the example.
+    #[serde(skip)]
+    pub checker_program: Option<String>,
+    /// The `program` of `interactive`, which likewise takes the place of the example.
+    #[serde(skip)]
+    pub interactor_program: Option<String>,
     #[serde(deserialize_with = "values::file_name")]
     pub input_file: Option<String>,
     #[serde(deserialize_with = "values::file_name")]
@@ -62,7 +69,7 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
     BuiltIn(Tolerance),
-    /// The problem's `examples/check.rs` decides.
+    /// A checker decides: the `checker_program`, or else the problem's `examples/check.rs`.
     Checker,
     /// The problem is built and never judged.
     Unjudged,
@@ -87,6 +94,8 @@ impl Default for Settings {
             comparison: Comparison::BuiltIn(Tolerance::Exact),
             ignore_case: IgnoreCase::Never,
             interactive: false,
+            checker_program: None,
+            interactor_program: None,
             input_file: None,
             output_file: None,
             rustc: None,
@@ -113,19 +122,21 @@ impl Settings {
         first.filter(|_| !self.editions.contains(&written)).unwrap_or(written)
     }
 
-    /// The example that gives the verdict, if a comparison with the answer does not.
-    pub fn referee(&self) -> Option<&'static str> {
-        match self.comparison {
-            Comparison::Unjudged => None,
-            _ if self.interactive => Some("interact"),
-            Comparison::Checker => Some("check"),
-            Comparison::BuiltIn(_) => None,
-        }
+    /// Whether a checker or an interactor gives the verdict, so that a case needs no answer.
+    pub fn has_referee(&self) -> bool {
+        self.comparison == Comparison::Checker
+            || self.interactive && self.comparison != Comparison::Unjudged
     }
 
-    /// The examples that give the verdict, where a comparison with the answer does not.
+    /// The names of the examples that the user must fill in as the interactor and the checker.
     pub fn referee_examples(&self) -> Vec<&'static str> {
-        self.referee().into_iter().collect()
+        let interacts = self.has_referee() && self.interactive && self.interactor_program.is_none();
+        let checks = self.comparison == Comparison::Checker && self.checker_program.is_none();
+        [interacts.then_some("interact"), checks.then_some("check")].into_iter().flatten().collect()
+    }
+
+    pub fn referee(&self) -> Option<&'static str> {
+        self.referee_examples().first().copied()
     }
 
     pub fn uses_files(&self) -> bool {

@@ -47,8 +47,9 @@ pub fn source_limit<'de, D: Deserializer<'de>>(from: D) -> Result<usize, D::Erro
 }
 
 pub fn comparison<'de, D: Deserializer<'de>>(from: D) -> Result<Comparison, D::Error> {
-    let rule = "`compare` must be \"exact\", \"lines\", \"tokens\", \"check\", \"none\", or \
-                { float = 1e-6 } with a tolerance of at least 0 and under 1";
+    let rule = "`compare` must be \"exact\", \"lines\", \"tokens\", \"check\", \"none\", \
+                { program = \"check\" }, or { float = 1e-6 } with a tolerance of at least 0 \
+                and under 1";
     convert(from, rule, |value| {
         Some(Comparison::BuiltIn(match value.as_str() {
             Some("exact") => Tolerance::Exact,
@@ -56,12 +57,25 @@ pub fn comparison<'de, D: Deserializer<'de>>(from: D) -> Result<Comparison, D::E
             Some("tokens") => Tolerance::Tokens,
             Some("check") => return Some(Comparison::Checker),
             Some("none") => return Some(Comparison::Unjudged),
+            _ if program(value).is_some() => return Some(Comparison::Checker),
             _ => {
                 let error = value.as_object().filter(|table| table.len() == 1)?.get("float")?;
                 Tolerance::Float(error.as_f64().filter(|x| (0.0..1.0).contains(x))?)
             }
         }))
     })
+}
+
+pub fn interactive<'de, D: Deserializer<'de>>(from: D) -> Result<bool, D::Error> {
+    convert(from, r#"`interactive` must be true, false or { program = "interact" }"#, |value| {
+        value.as_bool().or(program(value).map(|_| true))
+    })
+}
+
+/// The path in a value of the form `{ program = "check" }`.
+pub fn program(value: &Value) -> Option<&str> {
+    let path = value.as_object().filter(|table| table.len() == 1)?.get("program")?;
+    path.as_str().filter(|path| !path.is_empty())
 }
 
 pub fn ignore_case<'de, D: Deserializer<'de>>(from: D) -> Result<IgnoreCase, D::Error> {

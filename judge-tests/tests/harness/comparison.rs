@@ -11,7 +11,7 @@ fn difference_from(
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, answer).unwrap();
     let expected = Expected { answer: kind(file.path().into()), tolerance, ignore_case };
-    expected.difference(output.as_bytes()).unwrap()
+    expected.difference(output.as_bytes()).unwrap().map(|difference| difference.description)
 }
 
 const EXACT: (Tolerance, IgnoreCase) = (Tolerance::Exact, IgnoreCase::Never);

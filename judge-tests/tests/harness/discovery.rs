@@ -1,6 +1,7 @@
 //! Problems and cases are found by looking, and nothing is passed over in silence.
 
 use crate::sandbox::Sandbox;
+use judge_tests::templates::{fingerprint, marked};
 
 #[test]
 fn files_that_make_no_case_fail_by_name() {
@@ -38,14 +39,34 @@ fn a_problem_needs_cases_and_cases_need_a_problem() {
 }
 
 #[test]
-fn a_problem_is_untouched_until_its_code_changes() {
+fn the_cases_of_a_deleted_shipped_problem_are_passed_over() {
     let sandbox = Sandbox::new();
-    for (source, is_untouched) in [
-        ("//! A title\r\n\r\nfn main() {\r\n    println!(\"5\")\r\n}", true),
-        ("fn main() { println!(\"6\") }", false),
+    sandbox.write("judge-tests/cases/.shipped", "# A comment\r\ndeleted\r\nkept\r\n");
+    sandbox.problem("kept", "", "");
+    ["deleted", "kept", "orphan"].iter().for_each(|name| sandbox.case(name, "1", "", ""));
+    assert_eq!(sandbox.workspace.problem_names().unwrap(), ["kept", "orphan"]);
+}
+
+#[test]
+fn a_file_is_a_template_until_its_code_changes() {
+    let (sandbox, template) = (Sandbox::new(), "//! A heading\n\nfn main() { println!(\"5\") }\n");
+    let first_release = "use contest_kit::io::{self, Input, Output};
+        fn solve(input: &mut Input, output: &mut Output) {
+            let n: usize = input.read();
+            let numbers: Vec<i64> = input.vec(n);
+            output.line(numbers.iter().sum::<i64>());
+        }
+        fn main() { io::run(solve); }";
+    let recorded = format!("template = '{}'", fingerprint(template));
+    for (settings, source, is_untouched) in [
+        (&*recorded, "//! A title\r\n\r\nfn main() {\r\n    println!(\"5\")\r\n}", true),
+        (&recorded, "fn main() { println!(\"6\") }", false),
+        ("", &marked(template), true),
+        ("", &marked(template).replace("\"5\"", "\"6\""), false),
+        ("", first_release, true),
     ] {
-        sandbox.problem("a", "", source);
+        sandbox.problem("a", settings, source);
         let problem = sandbox.workspace.problem("a").unwrap();
-        assert_eq!(sandbox.workspace.is_untouched(&problem), is_untouched);
+        assert_eq!(sandbox.workspace.is_untouched(&problem), is_untouched, "{source}");
     }
 }

@@ -132,3 +132,45 @@ fn the_files_that_a_build_read_are_known_even_if_it_failed() {
         assert_eq!(sources(), ["far away.rs", "lib.rs", "main.rs", "part.txt"]);
     }
 }
+
+#[test]
+fn a_checker_is_built_from_the_files_that_are_there() {
+    let sandbox = Sandbox::new();
+    let checker = r#"fn main() { assert!(include!("accepts.txt") ^ cfg!(feature = "flip")) }"#;
+    for (accepts, features, passes) in
+        [("true", "", true), ("false", "", false), ("false", "'flip'", true)]
+    {
+        let settings = format!("compare = 'check'\n[features]\nflip = []\ndefault = [{features}]");
+        sandbox.problem("a", &settings, "fn main() {}");
+        restore(&sandbox, "crates/a/examples/check.rs", checker);
+        restore(&sandbox, "crates/a/examples/accepts.txt", accepts);
+        for _ in 0..2 {
+            assert_eq!(sandbox.judge_of("a")("", None).unwrap().passed(), passes);
+        }
+    }
+}
+
+#[test]
+fn problems_that_are_built_together_are_as_if_each_were_built_alone() {
+    let sandbox = Sandbox::new();
+    let library = r#"pub const ON: bool = cfg!(feature = "on");"#;
+    sandbox.package("own", "edition = '2021'\n[features]\non = []", &[("src/lib.rs", library)]);
+    let add = |name: &str, features: &str, word: &str| {
+        let own = format!("own = {{ path = '../own', features = [{features}] }}");
+        sandbox.package(name, &format!("edition = '2021'\n[dependencies]\n{own}"), &[]);
+        let overflows = "std::panic::catch_unwind(|| std::hint::black_box(255u8) + 1).is_err()";
+        let facts = format!("{word}, own::ON, cfg!(debug_assertions), {overflows}");
+        let source = format!(r#"fn main() {{ print!("{{:?}}", ({facts})) }}"#);
+        restore(&sandbox, &format!("crates/{name}/src/main.rs"), &source);
+        sandbox.workspace.problem(name).unwrap()
+    };
+    for (word, other) in [("1", "0"), ("2", "typo"), ("3", "0")] {
+        let problems = [add("a", "", word), add("b", "'on'", word), add("c", "", other)];
+        let programs = sandbox.workspace.build_all(&problems).unwrap();
+        assert_eq!(programs.contains_key("c"), other != "typo");
+        for (name, is_on) in [("a", false), ("b", true)] {
+            let printed = std::process::Command::new(&programs[name]).output().unwrap().stdout;
+            assert_eq!(printed, format!("({word}, {is_on}, true, true)").as_bytes());
+        }
+    }
+}

@@ -1,9 +1,10 @@
 //! Problems with a checker, with an interactor and with named files.
 
-use crate::sandbox::{Sandbox, real_workspace};
-use judge_tests::{Report, Verdict};
+use crate::sandbox::Sandbox;
+use judge_tests::{Judge, Report, Verdict};
 
-/// Does what each word of its input says: of stdin, or of the file in its first argument.
+/// A program that does what each word of a script says. As a solution, it reads the script from
+/// stdin. As a referee, it reads the case's input, and sends the part before a `|` to the solution.
 const ACTOR: &str = r#"fn main() {
     let is_referee = std::env::args().len() > 1;
     let mut script = String::new();
@@ -23,6 +24,8 @@ const ACTOR: &str = r#"fn main() {
             "panic" => panic!("no good"),
             "abort" => std::process::abort(),
             "spin" => loop {},
+            "flood" => (0..1 << 20).for_each(|_| println!("more")),
+            "sleep" => std::thread::sleep(std::time::Duration::from_secs(60)),
             code => std::process::exit(code.parse().unwrap()),
         }
     }
@@ -38,7 +41,7 @@ fn an_interaction_blames_the_side_that_failed_first() {
     sandbox.problem("a", "interactive = true\ntime-limit = 0.3", ACTOR);
     sandbox.write("crates/a/examples/interact.rs", ACTOR);
     let judge = sandbox.judge_of("a");
-    // The solution's script, then the interactor's.
+    // Each row has the solution's script, and then the interactor's.
     for (scripts, start, part) in [
         ("say hear | hear say", "passed", ""),
         ("say hear | hear 1", "wrong answer", "solution: said"),
@@ -48,7 +51,6 @@ fn an_interaction_blames_the_side_that_failed_first() {
         ("panic | hear", "runtime error", "no good"),
         ("say hear 3 | hear say", "runtime error", ": 3"),
         ("spin | hear", "time limit", "CPU time"),
-        ("mumble hear | hear say", "time limit", "flush"),
         ("say hear | hear abort", "examples/interact.rs failed", ""),
         ("say hear | hear 3", "examples/interact.rs failed", ": 3"),
     ] {
@@ -121,22 +123,65 @@ fn named_files_are_in_a_fresh_folder_for_each_case() {
 }
 
 #[test]
-fn the_shipped_referees_reject_wrong_solutions() {
-    let (sandbox, real) = (Sandbox::new(), real_workspace().root);
-    let echo = "fn main() { print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap()\
-                .replace('2', \"00 01 10 11\").replace('3', \"0 1\")) }";
-    let counts_up = "fn main() { for guess in 1.. { println!(\"{guess}\"); \
-                     if std::io::stdin().lines().next().unwrap().unwrap() == \"correct\" { break } } }";
-    for (name, source, cases) in [
-        ("cses-2205", echo, [("2", "differ in 2 bits"), ("3", "number of strings")]),
-        ("kattis-guess", counts_up, [("10", "passed"), ("11", "first ten")]),
+fn a_stalled_interaction_is_told_by_what_was_seen() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("a", "interactive = true\ntime-limit = 0.3", ACTOR);
+    sandbox.write("crates/a/examples/interact.rs", ACTOR);
+    let judge = sandbox.judge_of("a");
+    for (scripts, start) in [
+        ("mumble hear | hear say", "time limit: the interactor is waiting to read"),
+        ("flood | flood", "time limit: a pipe is full: the interactor is writing"),
+        ("flood | sleep", "time limit: a pipe is full: the solution is writing"),
+        ("say hear | hear sleep say", "examples/interact.rs is too slow"),
     ] {
-        sandbox.copy(&real, format!("crates/{name}").as_ref());
-        sandbox.write(format!("crates/{name}/src/main.rs"), source);
+        let report = explain(judge(scripts, None));
+        assert!(report.starts_with(start), "{scripts}: {report}");
+        assert_eq!(report.contains("flush"), scripts.starts_with("mumble"), "{report}");
+    }
+}
+
+#[test]
+fn a_checker_judges_what_the_interactor_wrote() {
+    let sandbox = Sandbox::new();
+    let solution = r#"fn main() { println!("7") }"#;
+    sandbox.problem("a", "interactive = true\ncompare = 'check'", solution);
+    let file = |number| format!("std::env::args().nth({number}).unwrap()");
+    let heard = "std::io::read_to_string(std::io::stdin()).unwrap()";
+    let interactor = format!("fn main() {{ std::fs::write({}, {heard}).unwrap() }}", file(2));
+    sandbox.write("crates/a/examples/interact.rs", interactor);
+    let error = Judge::new(&sandbox.workspace, &sandbox.workspace.problem("a").unwrap()).err();
+    assert!(error.unwrap().to_string().contains("fill in crates/a/examples/check.rs"));
+
+    let [input, output] = [1, 2].map(|number| format!("std::fs::read({}).unwrap()", file(number)));
+    let checker = format!("fn main() {{ assert!({input} == {output}) }}");
+    sandbox.write("crates/a/examples/check.rs", checker);
+    let judge = sandbox.judge_of("a");
+    assert!(judge("7\n", None).unwrap().passed());
+    assert!(explain(judge("8\n", None)).starts_with("wrong answer: examples/check.rs rejected"));
+}
+
+#[test]
+fn any_executable_can_be_the_checker_or_the_interactor() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("actor", "", ACTOR);
+    let actor = sandbox.workspace.build(&sandbox.workspace.problem("actor").unwrap()).unwrap();
+    for (name, key, accepts, rejects) in
+        [("a", "compare", "0", "say 1"), ("b", "interactive", "say | hear", "say | hear 1")]
+    {
+        sandbox.problem(
+            name,
+            &format!("{key} = {{ program = 'src/its own' }}"),
+            match name {
+                "a" => "fn main() {}",
+                _ => ACTOR,
+            },
+        );
+        let error = Judge::new(&sandbox.workspace, &sandbox.workspace.problem(name).unwrap()).err();
+        assert!(error.unwrap().to_string().ends_with("its own does not exist"));
+        let program = format!("crates/{name}/src/its own{}", std::env::consts::EXE_SUFFIX);
+        std::fs::hard_link(&actor, sandbox.path(program)).unwrap();
         let judge = sandbox.judge_of(name);
-        for (input, part) in cases {
-            let report = explain(judge(input, None));
-            assert!(report.contains(part), "{report}");
-        }
+        assert!(judge(accepts, None).unwrap().passed());
+        assert!(explain(judge(rejects, None)).starts_with("wrong answer: src/its own rejected"));
     }
 }

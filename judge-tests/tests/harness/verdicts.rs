@@ -76,6 +76,30 @@ fn a_near_miss_names_the_setting_and_the_file() {
 }
 
 #[test]
+fn a_long_output_is_shown_around_its_difference() {
+    let sandbox = Sandbox::new();
+    let echo =
+        r#"fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }"#;
+    sandbox.problem("a", "compare = 'tokens'", echo);
+    let judge = sandbox.judge_of("a");
+    let shown = |output: &str, answer: &str| {
+        let detail = judge(output, Some(answer)).unwrap().detail;
+        detail.split_once("\nanswer").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    // The second output is too large to be held in memory.
+    for lines in [200, 200_000] {
+        let answer: String = (1..=lines).map(|number| format!("n{number}\n")).collect();
+        assert!(judge(&answer, Some(&answer)).unwrap().passed());
+        assert_eq!(
+            shown(&format!("\n{}", answer.replace("n99\n", "bad\n")), &answer),
+            "... 96 | n96 97 | n97 98 | n98 > 99 | n99 100 | n100 101 | n101 102 | n102 ... \
+             output ... 97 | n96 98 | n97 99 | n98 > 100 | bad 101 | n100 102 | n101 103 | n102 ..."
+        );
+    }
+    assert!(shown(&"x\n".repeat(20), &"x\n".repeat(21)).ends_with("19 | x 20 | x <end>"));
+}
+
+#[test]
 fn nothing_outlives_a_run() {
     let sandbox = Sandbox::new();
     for (order, limit, verdict) in

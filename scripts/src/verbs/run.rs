@@ -5,7 +5,7 @@ use crate::{solution, terminal};
 use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
 use judge_tests::run::{self, Limits, Scratch, Usage};
-use judge_tests::{Case, Judge, Problem, WorkingFolder, Workspace, text};
+use judge_tests::{Case, Judge, Problem, WorkingFolder, Workspace, cases, text};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -41,11 +41,10 @@ fn find_input(problem: &Problem, input: String) -> Result<PathBuf> {
     if Path::new(&input).exists() && !Path::new(&input).is_dir() {
         return Ok(input.into());
     }
-    let stem = input.strip_suffix(".in").unwrap_or(&input);
-    let files =
-        [stem, &format!("sample-{stem}")].map(|x| problem.case_folder.join(format!("{x}.in")));
-    let found = files.into_iter().find(|file| file.is_file());
-    found.with_context(|| format!("`{input}` is neither a file nor a case of `{}`", problem.name))
+    let mut cases = cases::in_folder(&problem.case_folder, false)?;
+    let found = cases::find_case(&cases, &input)
+        .with_context(|| format!("`{input}` is neither a file nor a case of `{}`", problem.name))?;
+    Ok(cases.remove(found).1?.input)
 }
 
 /// The program stays in the terminal's foreground, so that it can read what is typed.
@@ -62,6 +61,10 @@ fn run_plainly(problem: &Problem, mut program: Command, input: Option<PathBuf>) 
         io::copy(&mut fs_err::File::open(path)?, &mut io::stdout())?;
     }
     show_usage(problem, usage);
+    // An overflow of the stack ends a program by a signal, which leaves it no exit code.
+    if let Some(note) = settings.limits().stack_shortfall().filter(|_| status.code().is_none()) {
+        terminal::note(note);
+    }
     ensure!(status.success(), "{status}");
     Ok(())
 }

@@ -13,6 +13,21 @@ fn a_new_problem_can_be_tested() {
 }
 
 #[test]
+fn a_new_problem_has_the_golden_test_once_whatever_its_template() {
+    let sandbox = Sandbox::new();
+    let own = "[package]\nedition = '2021'\n[dev-dependencies]\ncontest-kit.workspace = true\n";
+    let mut template = own.to_string();
+    // The second template is a copy of the first problem's manifest.
+    for name in ["a", "b"] {
+        sandbox.write("scripts/templates/manifest.toml", template);
+        sandbox.judge(&["new", name]).success();
+        template = sandbox.read(&format!("crates/{name}/Cargo.toml"));
+        assert!(template.contains("contest-kit") && template.matches("[[test]]").count() == 1);
+        sandbox.workspace.ask_cargo(&["check", "--package", name, "--test=golden"]).unwrap();
+    }
+}
+
+#[test]
 #[ignore = "users edit the templates; .ci/run runs it"]
 fn the_templates_work_as_they_are() {
     let sandbox = Sandbox::new();
@@ -36,13 +51,21 @@ fn the_templates_work_as_they_are() {
         sandbox.write(format!("crates/{name}/examples/{name}.rs"), template);
         let judge = sandbox.judge_of(name);
         assert_eq!([right, wrong].map(|x| judge(x, None).unwrap().passed()), [true, false]);
+        sandbox.problem(
+            name,
+            settings,
+            &solution.replace("fn main()", "fn main() { right(); println!(\"more\") } fn right()"),
+        );
+        assert!(sandbox.judge_of(name)(right, None).unwrap().detail.contains("the output goes on"));
     }
 }
 
 #[test]
 #[ignore = "users edit the templates; .ci/run runs it"]
 fn the_generators_helpers_make_what_they_say() {
-    let template = real_workspace().template("generate.rs").unwrap();
+    let template =
+        std::fs::read_to_string(real_workspace().root.join("scripts/templates/generate.rs"))
+            .unwrap();
     let checks = "fn main() { for seed in 0..500 {
         let (random, n) = (&mut Random(seed), seed as i64 % 9 + 1);
         let mut sorted = random.permutation(n);

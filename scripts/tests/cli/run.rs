@@ -32,3 +32,22 @@ fn it_has_the_judges_stack_and_the_problems_files() {
     sandbox.problem("a", "input-file = 'x.in'\noutput-file = 'x.out'", copies);
     sandbox.judge_with_stdin(&["run", "a"], "text").success().stdout("text");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_stack_that_the_system_cuts_short_is_named() {
+    use assert_cmd::assert::OutputAssertExt;
+    let sandbox = Sandbox::new();
+    sandbox.case("a", "1", "recurse", "ok\n");
+    for (stack, is_cut_short) in [(256, true), (32, false)] {
+        sandbox.problem("a", &format!("stack = {stack}"), MISBEHAVE);
+        for verb in ["run", "test"] {
+            let mut shell = std::process::Command::new("sh");
+            shell.args(["-c", r#"ulimit -s 49152 && exec "$@" 2>&1"#, "sh", crate::PROGRAM]);
+            shell.args([verb, "a", "1"]).current_dir(sandbox.path(""));
+            let said = crate::stdout(shell.env_remove("CARGO_TARGET_DIR").assert().failure());
+            let note = format!("limits the stack to 48 MiB, in place of the {stack} MiB");
+            assert_eq!(said.contains(&note), is_cut_short, "{said}");
+        }
+    }
+}
