@@ -16,7 +16,6 @@ mod workspace;
 
 pub use cases::{Answer, Case};
 pub use compare::{Difference, Expected, IgnoreCase, Tolerance};
-pub use judge::WorkingFolder as Folder;
 pub use judge::{Judge, Report, Verdict, WorkingFolder};
 pub use settings::{Comparison, Provided, Settings, Sites};
 pub use workspace::{Problem, Workspace, is_litter};

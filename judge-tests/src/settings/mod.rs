@@ -135,10 +135,6 @@ impl Settings {
         [interacts.then_some("interact"), checks.then_some("check")].into_iter().flatten().collect()
     }
 
-    pub fn referee(&self) -> Option<&'static str> {
-        self.referee_examples().first().copied()
-    }
-
     pub fn uses_files(&self) -> bool {
         self.input_file.is_some() || self.output_file.is_some()
     }

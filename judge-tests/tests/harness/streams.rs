@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+/// Only a guard against a hang.
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 fn itoa_source() -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
@@ -43,11 +44,22 @@ fn build(rustc: impl AsRef<OsStr>, flags: &[&str], folder: &Path) -> PathBuf {
     folder.join("streams.exe")
 }
 
+/// Checks the program that `command` starts, with each of the library's two runners.
 fn check(folder: &Path, command: impl Fn() -> Command) {
+    for runner in ["io", "fast_io"] {
+        check_runner(folder, || {
+            let mut command = command();
+            command.env("RUNNER", runner);
+            command
+        });
+    }
+}
+
+fn check_runner(folder: &Path, command: impl Fn() -> Command) {
     let run = |arguments: &str, input: &str| -> Assert {
         let mut command = assert_cmd::Command::from_std(command());
         command.current_dir(folder).args(arguments.split(' '));
-        command.write_stdin(input).timeout(PATIENCE).assert()
+        command.write_stdin(input).timeout(TIMEOUT).assert()
     };
     run("exit", "").code(3).stdout("1\n2").stderr("");
     let numbers: String = (1..=30_000).map(|number| format!("{number}\n")).collect();
@@ -83,7 +95,7 @@ fn interact(mut command: Command) {
     std::thread::spawn(move || BufReader::new(answers).lines().try_for_each(|x| sender.send(x)));
     for number in 0..100 {
         writeln!(questions, "? {number}").unwrap();
-        assert_eq!(receiver.recv_timeout(PATIENCE).unwrap().unwrap(), (2 * number).to_string());
+        assert_eq!(receiver.recv_timeout(TIMEOUT).unwrap().unwrap(), (2 * number).to_string());
     }
     drop(questions);
     assert!(child.wait().unwrap().success());
@@ -95,7 +107,7 @@ fn check_here(rustc: impl AsRef<OsStr>, flags: &[&str]) {
     check(folder.path(), || Command::new(&program));
     if cfg!(target_os = "linux") {
         let full = fs::File::create("/dev/full").unwrap();
-        let assert = Command::new(&program).arg("exit").stdout(full).assert();
+        let assert = Command::new(&program).env("RUNNER", "io").arg("exit").stdout(full).assert();
         assert.failure().stderr(starts_with("error: cannot write output"));
     }
 }

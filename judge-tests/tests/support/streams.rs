@@ -1,7 +1,15 @@
-//! Solutions that use their streams in unusual ways. The argument names one.
+//! Solutions that use their streams in unusual ways. The first argument names one, and the
+//! variable `RUNNER` chooses between `io::run` and `fast_io::run`, which make the same promises.
 
-use contest_kit::io::{self, Output};
+use contest_kit::io::{self, Input, Output};
 use std::process::exit;
+
+fn run(solve: impl FnOnce(&mut Input, &mut Output)) {
+    match std::env::var("RUNNER").unwrap().as_str() {
+        "io" => io::run(solve),
+        _ => contest_kit::fast_io::run(solve),
+    }
+}
 
 fn search(output: &mut Output, depth: u32) {
     output.line(depth);
@@ -14,13 +22,13 @@ fn search(output: &mut Output, depth: u32) {
 fn main() {
     let arguments: Vec<String> = std::env::args().collect();
     match arguments[1].as_str() {
-        "exit" => io::run(|_, output| {
+        "exit" => run(|_, output| {
             output.line(1).put(2);
             exit(3);
         }),
         "exit-in-thread" => {
             let thread = std::thread::Builder::new().stack_size(64 << 20);
-            thread.spawn(|| io::run(|_, output| search(output, 1))).unwrap().join().unwrap();
+            thread.spawn(|| run(|_, output| search(output, 1))).unwrap().join().unwrap();
         }
         "files" => io::run_files(&arguments[2], &arguments[3], |input, output| {
             output.line(2 * input.read::<i32>());
@@ -30,25 +38,25 @@ fn main() {
             let mut first = String::new();
             std::io::stdin().read_line(&mut first).unwrap();
             print!("{} ", first.trim());
-            io::run(|input, output| {
+            run(|input, output| {
                 output.put(input.read::<i32>());
             });
             print!(" 3 ");
-            io::run(|_, output| {
+            run(|_, output| {
                 output.put(4);
             });
             println!(" 5");
         }
         "twice" => (0..2).for_each(|_| {
-            io::run(|input, output| {
+            run(|input, output| {
                 output.line(input.read::<i32>());
             })
         }),
-        "nested" => io::run(|_, output| {
+        "nested" => run(|_, output| {
             output.line(1);
-            io::run(|_, _| {});
+            run(|_, _| {});
         }),
-        "double" => io::run(|input, output| {
+        "double" => run(|input, output| {
             while !input.at_end() {
                 let (_, [number]): (char, [i32; 1]) = input.read(); // The read that fails.
                 output.line(2 * number);

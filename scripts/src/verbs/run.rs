@@ -5,7 +5,7 @@ use crate::{solution, terminal};
 use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
 use judge_tests::run::{self, Limits, Scratch, Usage};
-use judge_tests::{Case, Judge, Problem, WorkingFolder, Workspace, cases, text};
+use judge_tests::{Case, Problem, WorkingFolder, Workspace, cases, text};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -25,7 +25,7 @@ pub fn run(workspace: &Workspace, wanted: Option<String>, input: Option<String>)
         Some(input) if problem.settings.interactive => {
             let case = Case { input, answer: None };
             let report =
-                Judge::new(workspace, &problem)?.without_time_limit().judge(program, &case)?;
+                solution::judge(workspace, &problem)?.without_time_limit().judge(program, &case)?;
             show_usage(&problem, report.usage);
             report.into_result()
         }
