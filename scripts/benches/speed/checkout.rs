@@ -51,7 +51,7 @@ impl Checkout {
         cargo
     }
 
-    /// Of a verb, in milliseconds.
+    /// The milliseconds that a verb takes. `succeeds` tells which exit status it must have.
     pub fn time(&self, arguments: &str, succeeds: bool) -> Result<f64> {
         Ok(timed(&mut self.cargo(&format!("judge {arguments}")), succeeds)?.0)
     }
@@ -77,7 +77,7 @@ pub fn timed(command: &mut Command, succeeds: bool) -> Result<(f64, Output)> {
 }
 
 impl Running {
-    /// Its next line that has `part`.
+    /// The next line on the verb's stdout that has `part`.
     pub fn until(&mut self, part: &str) -> Result<String> {
         let mut lines = self.lines.by_ref().map_while(Result::ok);
         lines.find(|line| line.contains(part)).with_context(|| format!("it never said {part:?}"))

@@ -23,6 +23,7 @@ pub fn print(copy: &Checkout) -> Result<()> {
     Ok(())
 }
 
+/// Makes the problems that are timed: with three cases, with a thousand, and with a large output.
 fn add_problems(copy: &Checkout) -> Result<()> {
     copy.time("new three thousand large", true)?;
     for (name, count) in [("three", 3), ("thousand", 1000)] {
@@ -31,16 +32,15 @@ fn add_problems(copy: &Checkout) -> Result<()> {
             copy.write(format!("judge-tests/cases/{name}/{case}.out"), format!("{case}\n"))?;
         }
     }
-    // The first use writes the templates.
+    // The first `stress` only writes the templates of the generator and the brute force.
     copy.time("stress three", false)?;
     copy.write("pasted", "1\n7\n---\n7\n")?;
-    copy.write(
-        "crates/large/src/main.rs",
-        include_str!("../../../crates/permutations/src/main.rs"),
-    )?;
+    let permutations = fs::read(copy.workspace.crates().join("permutations/src/main.rs"))?;
+    copy.write("crates/large/src/main.rs", permutations)?;
     copy.write("judge-tests/cases/large/1.in", "10\n")
 }
 
+/// Each row's title and median milliseconds. `tag` sets apart the problems that one call makes.
 fn rows(copy: &Checkout, tag: &str) -> Result<Vec<(String, f64)>> {
     let mut rows = Vec::new();
     let mut row = |title: &str, time: &mut dyn FnMut(usize) -> Result<f64>| -> Result<()> {
@@ -72,16 +72,22 @@ fn rows(copy: &Checkout, tag: &str) -> Result<Vec<(String, f64)>> {
     row("test, 3 cases, after an edit", &mut |_| {
         edit().and_then(|()| copy.time("test three", true))
     })?;
-    let mut watch = copy.start("watch --port=0")?;
-    watch.until("watching")?;
-    row("watch, from a save to the verdict", &mut |_| {
-        // It is idle again by the time that a person saves again.
-        std::thread::sleep(Duration::from_millis(200));
-        let began = Instant::now();
-        edit().and_then(|()| watch.until("3 passed"))?;
-        Ok(began.elapsed().as_secs_f64() * 1e3)
-    })?;
-    drop(watch);
+    for (title, arguments, last_line) in [
+        ("watch, from a save to the verdict", "watch --port=0", "3 passed"),
+        ("watch, from a save to the clipboard", "watch --port=0 --copy", "clipboard"),
+    ] {
+        let mut watch = copy.start(arguments)?;
+        watch.until("watching")?;
+        row(title, &mut |_| {
+            // A person does not save again before `watch` is idle.
+            std::thread::sleep(Duration::from_millis(200));
+            let began = Instant::now();
+            let line = edit().and_then(|()| watch.until(last_line))?;
+            // Where there is no clipboard, there is no figure.
+            let has_failed = line.contains("out of date");
+            Ok(if has_failed { f64::NAN } else { began.elapsed().as_secs_f64() * 1e3 })
+        })?;
+    }
 
     for (title, arguments) in [
         ("run, 1 case", "run three 1"),
@@ -109,6 +115,7 @@ fn rows(copy: &Checkout, tag: &str) -> Result<Vec<(String, f64)>> {
     Ok(rows)
 }
 
+/// The milliseconds from a request to the line that reports its crate.
 fn listen(copy: &Checkout, title: &str) -> Result<f64> {
     let mut listen = copy.start("listen --port=0")?;
     let greeting = listen.until("listening")?;

@@ -23,6 +23,23 @@ fn the_templates_are_written_on_first_use() {
         .stdout(contains("no difference in 20 rounds"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_no_file_cut_short() {
+    use assert_cmd::assert::OutputAssertExt;
+    let sandbox = Sandbox::new();
+    sandbox.write("scripts/templates/generate.rs", "fn main() {}");
+    sandbox.problem("a", "", "fn main() {}");
+    // Under this limit a file can be made but not written to, as on a full disk.
+    for verb in ["$0 stress a", "printf '1\\n---\\n2\\n' | $0 add a"] {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &format!("trap '' XFSZ; ulimit -f 0; {verb}"), crate::PROGRAM]);
+        shell.current_dir(sandbox.path("")).assert().failure().stderr(contains("too large"));
+    }
+    assert!(!sandbox.path("crates/a/examples/generate.rs").exists());
+    assert_eq!(sandbox.case_files("a"), [""; 0]);
+}
+
 /// A sandbox with the problem `a`. Its generator prints the expression `body`, which can use `seed`.
 fn sandbox(settings: &str, solution: &str, body: &str) -> Sandbox {
     let sandbox = Sandbox::new();

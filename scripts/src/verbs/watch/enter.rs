@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
-/// How soon a `watch` that has been brought to the foreground hears keys again.
+/// The pause before a terminal that could not be read is tried again.
 const RETRY: Duration = Duration::from_millis(200);
 
 /// Sends `Event::Enter` for each line on stdin, and `Event::StdinEnded` if that ends.
@@ -19,9 +19,12 @@ pub fn listen(events: Sender<Event>) {
             }
             Ok(())
         };
-        while judge_tests::text::for_each_block(io::stdin(), on_block).is_err()
-            && io::stdin().is_terminal()
-        {
+        loop {
+            let _ = judge_tests::text::for_each_block(io::stdin(), on_block);
+            // A terminal can be read again after Ctrl-D, and after a time in the background.
+            if !io::stdin().is_terminal() {
+                break;
+            }
             std::thread::sleep(RETRY);
         }
         let _ = events.send(Event::StdinEnded);
