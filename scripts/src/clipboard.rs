@@ -15,7 +15,7 @@ pub use system::hold;
 #[cfg(target_os = "linux")]
 mod system {
     use anyhow::{Result, ensure};
-    use arboard::{Clipboard, SetExtLinux};
+    use arboard::Clipboard;
     use std::io::{self, BufRead, BufReader, Write};
     use std::os::unix::process::CommandExt;
     use std::process::{Command, Stdio};
@@ -43,7 +43,12 @@ mod system {
         let text = io::read_to_string(io::stdin())?;
         let copied = Clipboard::new().and_then(|mut x| x.set_text(&text).map(|()| x));
         println!("{}", copied.as_ref().map_or_else(ToString::to_string, |_| "ok".into()));
-        Ok(copied?.set().wait().text(text)?)
+        // Arboard's own way to wait would never end if the X server did.
+        let mut clipboard = copied?;
+        while clipboard.get_text()? == text {
+            std::thread::sleep(std::time::Duration::from_secs(1));
+        }
+        Ok(())
     }
 }
 

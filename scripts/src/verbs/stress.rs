@@ -93,8 +93,8 @@ impl<'a> Stress<'a> {
         let solution = solution::build(workspace, problem)?;
         let judge = solution::judge(workspace, problem)?;
         let generator = solution::build_example(workspace, problem, "generate")?;
-        let source = problem.example("brute");
-        let is_filled_in = source.exists() && !workspace.is_template(&source);
+        // A checker is given the answer of a brute force if there is one, and an interactor never.
+        let is_filled_in = workspace.is_filled_in(&problem.example("brute"));
         let has_brute = problem.needs_answers() || is_filled_in && !problem.settings.interactive;
         let brute = has_brute.then(|| Brute::prepare(workspace, problem, &judge)).transpose()?;
         Ok(Stress { problem, judge, solution, generator, brute, folder: Scratch::new()? })

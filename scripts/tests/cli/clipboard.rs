@@ -47,14 +47,10 @@ impl Desktop {
         self.sandbox.write(format!("crates/{problem}/src/main.rs"), printing(body));
     }
 
-    fn xclip(&self, direction: &str) -> Command {
-        let mut xclip = Command::new("xclip");
-        xclip.args([direction, "-selection", "clipboard", "-display", &self.display]);
-        xclip
-    }
-
     fn paste(&self) -> String {
-        stdout(self.xclip("-out").assert().success())
+        let mut xclip = Command::new("xclip");
+        xclip.args(["-out", "-selection", "clipboard", "-display", &self.display]);
+        stdout(xclip.assert().success())
     }
 
     fn assert_holds(&self, body: &str) {
@@ -64,8 +60,7 @@ impl Desktop {
 
 impl Drop for Desktop {
     fn drop(&mut self) {
-        // The process that holds a bundle ends only when something else is copied.
-        let _ = self.xclip("-in").stdin(Stdio::null()).stderr(Stdio::null()).status();
+        // Unlike `Child::kill`, this signal lets the server remove its socket.
         let _ = Command::new("sh").args(["-c", &format!("kill {}", self.server.id())]).status();
         let _ = self.server.wait();
     }

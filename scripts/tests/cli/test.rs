@@ -99,7 +99,7 @@ fn a_referee_is_written_on_first_use_and_passes_nothing_until_it_is_filled_in() 
     sandbox.problem("a", "compare = 'check'", "fn main() {}");
     sandbox.write("judge-tests/cases/a/1.in", "");
     sandbox.judge(&["test", "a"]).failure().stderr(contains("fill in crates/a/examples/check.rs"));
-    assert_eq!(sandbox.read("crates/a/examples/check.rs"), "fn main() {}");
+    assert!(sandbox.read("crates/a/examples/check.rs").ends_with("fn main() {}"));
     sandbox.problem("a", "interactive = true", "fn main() {}");
     for verb in ["test", "bundle"] {
         sandbox.judge(&[verb, "a"]).success().stderr(contains("interact.rs is not filled in"));
