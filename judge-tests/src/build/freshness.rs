@@ -34,6 +34,7 @@ impl Workspace {
                 }
             }
             if stale.is_empty() {
+                build.remove_old_caches();
                 return Ok(build);
             }
             self.discard(&stale)?;

@@ -1,6 +1,7 @@
 //! Having Cargo build what is about to run.
 
 mod batch;
+mod caches;
 mod freshness;
 mod messages;
 mod sources;

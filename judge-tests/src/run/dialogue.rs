@@ -1,29 +1,24 @@
 //! Running a solution and an interactor, each reading what the other writes.
 //!
-//! All that they say passes through this module. A side sees the end of its input only once the
+//! All that they say passes through the harness. A side sees the end of its input only once the
 //! other's ending has been noted, so it is known which one ended first.
 
 use super::process::{POLL, Process};
+use super::transcript::{INTERACTOR, SOLUTION, SPEAKERS, Transcript, relay};
 use super::{Ending, Limits, Run};
-use crate::excerpt;
 use anyhow::Result;
-use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io;
 use std::process::Command;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
-use std::thread;
 use std::time::{Duration, Instant};
 
-const SOLUTION: usize = 0;
-const INTERACTOR: usize = 1;
-const SPEAKERS: [&str; 2] = ["solution", "interactor"];
-const KEPT_LINES: usize = 12;
-const KEPT_LINE_BYTES: usize = 1000;
 /// How long an interactor gets to finish a rejection that the solution has already died of.
 const TIME_TO_REJECT: Duration = Duration::from_millis(300);
-/// How long an interactor that is reading gets to notice the end of its input.
-const TIME_TO_WAKE: Duration = Duration::from_secs(1);
+/// How long an interactor that is reading takes to notice the end of its input: as a rule, and on a
+/// busy machine.
+const USUAL_TIME_TO_WAKE: Duration = Duration::from_millis(50);
+const MOST_TIME_TO_WAKE: Duration = Duration::from_secs(1);
 
 pub struct Dialogue {
     pub solution: Run,
@@ -45,33 +40,32 @@ pub enum Stall {
     Silence,
 }
 
-/// What the two sides have said. The arrays are indexed by speaker.
-#[derive(Default)]
-struct Transcript {
-    lines: VecDeque<(usize, Vec<u8>)>,
-    bytes_written: [u64; 2],
-    /// The time that each side let pass, in all, before it spoke.
-    pauses: [Duration; 2],
-    last_speech: Option<Instant>,
-    /// Whether a side's last block is still waiting for room in the pipe to the other.
-    is_undelivered: [bool; 2],
+/// The two running sides. The arrays are indexed by side.
+struct Sides<'a> {
+    processes: &'a [Process],
+    transcript: &'a Mutex<Transcript>,
+    /// Gives each side's number and run when it ends.
+    endings: Receiver<(usize, Result<Run>)>,
+    /// Dropping a side's hold ends the other side's input.
+    holds: Vec<Option<mpsc::Sender<()>>>,
 }
 
-/// The time since either side last wrote or computed.
+/// A side's CPU time, where the system tells it, and how many bytes it has written.
+type Progress = (Option<Duration>, u64);
+
+/// A time in which neither side has written or computed.
 struct Lull {
     began: Instant,
-    /// Each side's CPU time, where the system tells it, and bytes written, when the lull began.
-    progress: [(Option<Duration>, u64); 2],
-    /// A side whose output has been seen to wait for the other during the lull.
+    progress: [Progress; 2],
+    /// A side whose output has been seen to wait for room in the pipe.
     blocked_writer: Option<usize>,
+    has_stopped_solution: bool,
 }
 
 /// Stops the solution once neither side has written or computed for `longest_lull`.
 pub fn converse(mut sides: [(Command, Limits); 2], longest_lull: Duration) -> Result<Dialogue> {
-    let half_the_wall_time = sides[SOLUTION].1.wall / 2;
-    let transcript = Arc::new(Mutex::new(Transcript::default()));
-    // Dropping a side's hold ends the other side's input.
-    let mut holds = Vec::new();
+    let wall_limit = sides[SOLUTION].1.wall;
+    let (transcript, mut holds) = (Arc::new(Mutex::new(Transcript::default())), Vec::new());
     for speaker in [SOLUTION, INTERACTOR] {
         let ((from, stdout), (stdin, to)) = (io::pipe()?, io::pipe()?);
         sides[speaker].0.stdout(stdout);
@@ -80,121 +74,108 @@ pub fn converse(mut sides: [(Command, Limits); 2], longest_lull: Duration) -> Re
     }
     let [solution, interactor] = sides.map(|(command, limits)| Process::start(command, limits));
     let (children, processes): (Vec<_>, Vec<_>) = [solution?, interactor?].into_iter().unzip();
-    let written = |side: usize| transcript.lock().unwrap().bytes_written[side];
-
-    thread::scope(|scope| {
+    let (processes, transcript) = (&processes[..], &*transcript);
+    std::thread::scope(|scope| {
         let (sender, endings) = mpsc::channel();
-        for (side, (child, process)) in children.into_iter().zip(&processes).enumerate() {
+        for (side, child) in children.into_iter().enumerate() {
+            let written = move || transcript.lock().unwrap().bytes_written[side];
             let sender = sender.clone();
-            scope.spawn(move || sender.send((side, process.finish(child, || written(side)))));
+            scope.spawn(move || sender.send((side, processes[side].finish(child, written))));
         }
-        let progress = || [SOLUTION, INTERACTOR].map(|x| (processes[x].cpu_time(), written(x)));
-        let new_lull =
-            || Lull { began: Instant::now(), progress: progress(), blocked_writer: None };
-        let (mut lull, mut was_stopped) = (new_lull(), false);
-        let (first, first_run) = loop {
-            if let Ok(ending) = endings.recv_timeout(POLL) {
-                break ending;
-            } else if was_stopped {
-                continue;
-            } else if progress() != lull.progress {
-                lull = new_lull();
-            } else if lull.began.elapsed() > longest_lull {
-                let is_undelivered = transcript.lock().unwrap().is_undelivered;
-                lull.blocked_writer =
-                    lull.blocked_writer.or(is_undelivered.iter().rposition(|&x| x));
-                // Where CPU time cannot be read, the solution may be computing. Its wall limit
-                // then ends a stall.
-                was_stopped = lull.progress.iter().all(|(time, _)| time.is_some());
-                if was_stopped {
-                    processes[SOLUTION].kill();
-                }
-            }
-        };
-        let (first_run, was_silent) = (first_run?, lull.began.elapsed() > longest_lull);
+        let sides = Sides { processes, transcript, endings, holds };
+        let (first, run, lull) = sides.wait_for_first(longest_lull);
+        let run = run?;
         let has_waited_to_the_limit =
-            matches!(first_run.ending, Ending::WallLimit(_)) && first_run.usage.time < longest_lull;
-        let has_stalled = first == SOLUTION && (was_stopped || has_waited_to_the_limit);
-
-        let mut second = None;
-        if first_run.failure().is_some() && first == INTERACTOR {
-            processes[SOLUTION].kill();
-        } else if first_run.failure().is_some() && !has_stalled {
-            second = endings.recv_timeout(TIME_TO_REJECT).ok();
+            matches!(run.ending, Ending::WallLimit(_)) && run.usage.time < longest_lull;
+        if first == SOLUTION && (lull.has_stopped_solution || has_waited_to_the_limit) {
+            sides.end_after_stall(run, lull, longest_lull, wall_limit)
+        } else {
+            sides.end_after(first, run)
         }
-        let interactor_ended_first = first == INTERACTOR || second.is_some();
-        holds[first] = None;
-        // An interactor that was reading now meets the end of its input, and ends or stirs.
-        let mut was_reading = false;
-        if has_stalled {
-            second = endings.recv_timeout(TIME_TO_WAKE).ok();
-            let has_stirred = was_stopped && progress()[INTERACTOR] != lull.progress[INTERACTOR];
-            was_reading = second.is_some() || has_stirred;
-            processes[INTERACTOR].kill();
-        }
-        let mut runs = [first_run, second.map_or_else(|| endings.recv(), Ok)?.1?];
-        runs.swap(SOLUTION, first);
-        let [solution, interactor] = runs;
-
-        let transcript = transcript.lock().unwrap();
-        let interactors_time = interactor.usage.time.max(transcript.pauses[INTERACTOR]);
-        let is_slow = !was_reading || !was_stopped && interactors_time > half_the_wall_time;
-        let stall = match lull.blocked_writer {
-            _ if !has_stalled => None,
-            Some(x) => Some(Stall::FullPipe { writer: SPEAKERS[x], reader: SPEAKERS[1 - x] }),
-            None if is_slow => Some(Stall::SlowInteractor),
-            None => was_silent.then_some(Stall::Silence),
-        };
-        let conversation = transcript.show();
-        Ok(Dialogue { solution, interactor, interactor_ended_first, stall, conversation })
     })
 }
 
-/// Passes on what one side writes. The other's input stays open until the result is dropped.
-fn relay(
-    speaker: usize,
-    mut from: PipeReader,
-    mut to: PipeWriter,
-    transcript: Arc<Mutex<Transcript>>,
-) -> Sender<()> {
-    let (hold, released) = mpsc::channel();
-    thread::spawn(move || {
-        let mut block = vec![0; 1 << 16];
-        while let Ok(size @ 1..) = from.read(&mut block) {
-            transcript.lock().unwrap().add(speaker, &block[..size]);
-            // A side may well go on talking to one that has left.
-            let _ = to.write_all(&block[..size]);
-            transcript.lock().unwrap().is_undelivered[speaker] = false;
-        }
-        released.recv()
-    });
-    hold
-}
+impl Sides<'_> {
+    fn progress(&self) -> [Progress; 2] {
+        let written = self.transcript.lock().unwrap().bytes_written;
+        [SOLUTION, INTERACTOR].map(|side| (self.processes[side].cpu_time(), written[side]))
+    }
 
-impl Transcript {
-    fn add(&mut self, speaker: usize, said: &[u8]) {
-        self.bytes_written[speaker] += said.len() as u64;
-        self.is_undelivered[speaker] = true;
-        let previous = self.last_speech.replace(Instant::now());
-        self.pauses[speaker] += previous.map_or(Duration::ZERO, |time| time.elapsed());
-        for part in said.split_inclusive(|&byte| byte == b'\n') {
-            match self.lines.back_mut() {
-                Some((last, line)) if *last == speaker && !line.ends_with(b"\n") => {
-                    line.truncate(KEPT_LINE_BYTES);
-                    line.extend(part);
+    /// Returns the side that ends first, its run, and the lull that was going on then.
+    fn wait_for_first(&self, longest_lull: Duration) -> (usize, Result<Run>, Lull) {
+        let new_lull = || Lull {
+            began: Instant::now(),
+            progress: self.progress(),
+            blocked_writer: None,
+            has_stopped_solution: false,
+        };
+        let mut lull = new_lull();
+        loop {
+            if let Ok((side, run)) = self.endings.recv_timeout(POLL) {
+                return (side, run, lull);
+            } else if self.progress() != lull.progress && !lull.has_stopped_solution {
+                lull = new_lull();
+            } else if lull.began.elapsed() > longest_lull {
+                let is_undelivered = self.transcript.lock().unwrap().is_undelivered;
+                let blocked_writer = is_undelivered.iter().rposition(|&is_blocked| is_blocked);
+                lull.blocked_writer = lull.blocked_writer.or(blocked_writer);
+                // Where CPU time cannot be read, the solution may be computing, so only its wall
+                // limit stops it.
+                if lull.progress.iter().all(|(time, _)| time.is_some()) {
+                    lull.has_stopped_solution = true;
+                    self.processes[SOLUTION].kill();
                 }
-                _ => self.lines.push_back((speaker, part.to_vec())),
-            }
-            if self.lines.len() > KEPT_LINES {
-                self.lines.pop_front();
             }
         }
     }
 
-    fn show(&self) -> String {
-        let show = |(speaker, line): &(usize, Vec<u8>)| {
-            format!("\n{:>10}: {}", SPEAKERS[*speaker], excerpt::line(line.trim_ascii_end()))
+    /// Waits for the other side, after the side `first` has ended by itself or at a limit.
+    fn end_after(mut self, first: usize, run: Run) -> Result<Dialogue> {
+        let mut unprompted = None;
+        if run.failure().is_some() && first == SOLUTION {
+            unprompted = self.endings.recv_timeout(TIME_TO_REJECT).ok();
+        } else if run.failure().is_some() {
+            self.processes[SOLUTION].kill();
+        }
+        let interactor_ended_first = first == INTERACTOR || unprompted.is_some();
+        self.holds[first] = None;
+        let mut runs = [run, unprompted.map_or_else(|| self.endings.recv(), Ok)?.1?];
+        runs.swap(SOLUTION, first);
+        let ([solution, interactor], conversation) = (runs, self.transcript.lock().unwrap().show());
+        Ok(Dialogue { solution, interactor, interactor_ended_first, stall: None, conversation })
+    }
+
+    /// Finds why the solution had to be stopped. No system tells portably whether a program is
+    /// reading or asleep, so this ends the interactor's input and sees whether that wakes it.
+    fn end_after_stall(
+        mut self,
+        solution: Run,
+        lull: Lull,
+        longest_lull: Duration,
+        wall_limit: Duration,
+    ) -> Result<Dialogue> {
+        let was_silent = lull.began.elapsed() > longest_lull;
+        let (conversation, pauses) = {
+            let transcript = self.transcript.lock().unwrap();
+            (transcript.show(), transcript.pauses[INTERACTOR])
         };
-        self.lines.iter().map(show).collect()
+        self.holds[SOLUTION] = None;
+        let at_once = self.endings.recv_timeout(USUAL_TIME_TO_WAKE).ok();
+        let has_stirred = self.progress()[INTERACTOR] != lull.progress[INTERACTOR];
+        let woke_at_once = at_once.is_some() || was_silent && has_stirred;
+        let ending = at_once.or_else(|| self.endings.recv_timeout(MOST_TIME_TO_WAKE).ok());
+        let has_answered_late = self.progress()[INTERACTOR].1 != lull.progress[INTERACTOR].1;
+        let was_reading = woke_at_once || ending.is_some() && !has_answered_late;
+        self.processes[INTERACTOR].kill();
+        let interactor = ending.map_or_else(|| self.endings.recv(), Ok)?.1?;
+
+        let has_used_up_the_time =
+            !lull.has_stopped_solution && interactor.usage.time.max(pauses) > wall_limit / 2;
+        let stall = match lull.blocked_writer {
+            Some(x) => Some(Stall::FullPipe { writer: SPEAKERS[x], reader: SPEAKERS[1 - x] }),
+            None if !was_reading || has_used_up_the_time => Some(Stall::SlowInteractor),
+            None => was_silent.then_some(Stall::Silence),
+        };
+        Ok(Dialogue { solution, interactor, interactor_ended_first: false, stall, conversation })
     }
 }

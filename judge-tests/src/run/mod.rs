@@ -9,6 +9,7 @@ mod scratch;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
+mod transcript;
 
 pub use dialogue::{Dialogue, Stall, converse};
 pub use scratch::{Scratch, defer_interrupts};

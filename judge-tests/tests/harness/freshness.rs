@@ -174,3 +174,20 @@ fn problems_that_are_built_together_are_as_if_each_were_built_alone() {
         }
     }
 }
+
+#[test]
+fn only_the_latest_incremental_caches_are_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.package("own", "edition = '2021'", &[("src/lib.rs", "")]);
+    let add = |number| {
+        let (name, manifest) = (format!("p{number}"), "[dependencies]\nown.path = '../own'");
+        sandbox.package(&name, manifest, &[("src/main.rs", "fn main() {}")]);
+        sandbox.workspace.problem(&name).unwrap()
+    };
+    sandbox.workspace.build_all(&(0..14).map(add).collect::<Vec<_>>()).unwrap();
+    let program = sandbox.workspace.build(&add(14)).unwrap();
+    let caches = program.with_file_name("incremental").read_dir().unwrap();
+    let names: Vec<_> = caches.map(|x| x.unwrap().file_name().into_string().unwrap()).collect();
+    let has = |prefix| names.iter().any(|name| name.starts_with(prefix));
+    assert!(names.len() == 13 && has("own-") && has("p14-"), "{names:?}");
+}

@@ -25,6 +25,7 @@ const ACTOR: &str = r#"fn main() {
             "abort" => std::process::abort(),
             "spin" => loop {},
             "flood" => (0..1 << 20).for_each(|_| println!("more")),
+            "nap" => std::thread::sleep(std::time::Duration::from_millis(1800)),
             "sleep" => std::thread::sleep(std::time::Duration::from_secs(60)),
             code => std::process::exit(code.parse().unwrap()),
         }
@@ -133,6 +134,7 @@ fn a_stalled_interaction_is_told_by_what_was_seen() {
         ("flood | flood", "time limit: a pipe is full: the interactor is writing"),
         ("flood | sleep", "time limit: a pipe is full: the solution is writing"),
         ("say hear | hear sleep say", "examples/interact.rs is too slow"),
+        ("say hear | hear nap say hear", "examples/interact.rs is too slow"),
     ] {
         let report = explain(judge(scripts, None));
         assert!(report.starts_with(start), "{scripts}: {report}");
