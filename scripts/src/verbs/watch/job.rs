@@ -33,11 +33,11 @@ pub enum Goal {
 /// What a job reports to `watch`.
 #[derive(Default, serde::Deserialize, serde::Serialize)]
 pub struct Outcome {
-    /// The files that its builds read.
+    /// The files that the job's builds read.
     pub sources: BTreeSet<PathBuf>,
-    /// Whether it found that the solution, or its bundle, does not compile.
-    pub is_broken: bool,
-    /// The score of the last program that it judged, if it judged any.
+    /// Whether the solution compiled, and its bundle too if the job came to that.
+    pub compiles: bool,
+    /// The score of the last program that the job judged, if it judged any.
     pub score: Option<Score>,
     /// The text to copy.
     pub bundle: Option<String>,
@@ -90,14 +90,16 @@ impl Drop for Job {
 
 /// What a job's process does. It writes its outcome to `report`, even if it fails.
 pub fn work(workspace: &Workspace, name: &str, goal: Goal, report: &Path) -> Result<()> {
-    let mut outcome = Outcome { is_broken: true, ..Outcome::default() };
-    let result = workspace.problem(name).and_then(|x| pursue(workspace, &x, goal, &mut outcome));
+    let mut outcome = Outcome::default();
+    let result =
+        workspace.problem(name).and_then(|x| work_towards(workspace, &x, goal, &mut outcome));
     outcome.sources.extend(workspace.sources_of(name)?);
     fs_err::write(report, serde_json::to_vec(&outcome)?)?;
     result
 }
 
-fn pursue(
+/// Fills in `outcome` step by step, so that it tells how far the job got before an error.
+fn work_towards(
     workspace: &Workspace,
     problem: &Problem,
     goal: Goal,
@@ -115,14 +117,14 @@ fn pursue(
         // The build has added a crate. `watch` runs a changed problem again, and one table will do.
         return Ok(());
     }
-    outcome.is_broken = false;
+    outcome.compiles = true;
 
     if goal != Goal::BundleAnyway {
         outcome.score = test::judge_solution(workspace, problem, &program, &[])?;
         match outcome.score {
             Some(score) if goal == Goal::Judge => println!("{score}{}", score.offer(name)),
             Some(score) if score.failed > 0 => println!("{score}"),
-            // The score of a solution that passed would read as leave to paste, so it waits.
+            // A passing score would look like the sign to paste, so it waits for the copy.
             _ => {}
         }
         if goal == Goal::Judge || outcome.score.is_some_and(|score| score.failed > 0) {
@@ -131,10 +133,10 @@ fn pursue(
     }
 
     println!("{name} is not copied yet: checking the file to submit...");
-    outcome.is_broken = true;
+    outcome.compiles = false;
     let (bundle, folder) = (bundle::make(workspace, problem)?, Scratch::new()?);
     let program = bundle::compile(&bundle, problem, &folder)?;
-    outcome.is_broken = false;
+    outcome.compiles = true;
     if goal == Goal::BundleAnyway {
         let score = bundle::judge(workspace, problem, &program, Rows::None);
         outcome.score = score.inspect_err(terminal::error).unwrap_or_default();

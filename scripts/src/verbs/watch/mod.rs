@@ -99,16 +99,13 @@ pub fn run(workspace: &Workspace, port: u16, copies: bool) -> Result<()> {
             Some(Event::StdinEnded) => {
                 watch.status.iter_mut().for_each(|x| x.has_stdin_ended = true)
             }
-            None => {
+            None if watch.unsettled.is_empty() => {
                 let began = Instant::now();
-                if watch.unsettled.is_empty() {
-                    watch.poll()
-                } else {
-                    watch.settle()
-                }
-                // With thousands of cases a look is slow, and it must not keep a core busy.
-                deadline = Instant::now() + POLL.max(20 * began.elapsed());
+                watch.poll();
+                // With thousands of cases a poll is slow. It gets a hundredth of the time at most.
+                deadline = Instant::now() + POLL.max(100 * began.elapsed());
             }
+            None => watch.settle(),
         }
         if watch.job.is_none() && watch.unsettled.is_empty() {
             watch.start_next()?;

@@ -147,7 +147,8 @@ fn is_in_src(workspace: &Workspace, problem: &str, path: &Path) -> bool {
     path.starts_with(workspace.crates().join(problem).join("src"))
 }
 
-/// For a path that belongs to no problem. What is left of a deleted problem is not a library.
+/// Whether a path that belongs to no problem is in a crate. What is left of a deleted problem has no
+/// manifest, and so is not taken for a library.
 fn is_in_library(workspace: &Workspace, path: &Path) -> bool {
     let folder = workspace.owner(path).map(|name| workspace.crates().join(name));
     folder.is_some_and(|folder| path.starts_with(&folder) && folder.join("Cargo.toml").exists())

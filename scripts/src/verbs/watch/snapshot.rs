@@ -53,9 +53,7 @@ impl Snapshot {
             // A build has only now shown that it reads this file, so only its date can tell.
             None => modified(path).is_some_and(|time| earlier.taken < time && time < self.taken),
         };
-        self.real_paths != earlier.real_paths && self.files.keys().eq(earlier.files.keys())
-            || self.cases != earlier.cases
-            || self.files.iter().any(has_changed)
+        self.cases != earlier.cases || self.files.iter().any(has_changed)
     }
 }
 

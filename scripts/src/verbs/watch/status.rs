@@ -25,6 +25,7 @@ enum Fault {
 }
 
 impl Status {
+    /// Forgets what the problem's last run showed. Enter changes no code, so a failure still holds.
     pub fn begin_run(&mut self, problem: &str, goal: Goal) {
         if self.copied.as_deref() == Some(problem) {
             self.announcement = None;
@@ -36,7 +37,7 @@ impl Status {
 
     /// Copies the run's bundle, if it made one. Tells whether the clipboard now has it.
     pub fn end_run(&mut self, problem: &str, outcome: Outcome) -> bool {
-        if outcome.is_broken {
+        if !outcome.compiles {
             self.faults.insert(problem.into(), Fault::DoesNotCompile);
         } else if outcome.score.is_some_and(|score| score.failed > 0) {
             self.faults.insert(problem.into(), Fault::FailsACase);
@@ -56,6 +57,7 @@ impl Status {
         true
     }
 
+    /// Says whether the clipboard has the problem in hand and, if not, how to put it there.
     pub fn last_line(&self, in_hand: Option<&str>) -> String {
         let copied = self.copied.as_deref();
         if let Some(announcement) = self.announcement.clone().filter(|_| copied == in_hand) {
