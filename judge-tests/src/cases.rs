@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug)]
 pub struct Case {
     pub input: PathBuf,
-    /// A checker or an interactor can do without.
+    /// A case may have no answer if a checker or an interactor judges it.
     pub answer: Option<Answer>,
 }
 
@@ -37,7 +37,7 @@ pub enum Role {
 }
 
 impl Role {
-    /// A file's case, and its role, by its extension.
+    /// The name of the case that a file belongs to, and the role that its extension gives it.
     pub fn of(file: &str) -> (String, Role) {
         let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
         match extension.to_ascii_lowercase().as_str() {
@@ -55,8 +55,8 @@ pub struct Pair<'a> {
     pub answer: Option<(Role, &'a str)>,
 }
 
-/// Groups files by the case that `role_of` gives them, in natural order. Files that make no case
-/// give the reason in its place.
+/// Groups files by the case that `role_of` gives them, and sorts the cases so that 2 is before 10.
+/// Where a group does not make a whole case, the reason stands in place of the pair.
 pub fn pair<'a>(
     files: impl IntoIterator<Item = &'a str>,
     role_of: impl Fn(&str) -> (String, Role),
@@ -87,7 +87,7 @@ pub fn pair<'a>(
     cases
 }
 
-/// The cases in a folder, by name.
+/// The cases in a folder, each with its name. Files that make no case give an error in its place.
 pub fn in_folder(folder: &Path, needs_answer: bool) -> Result<Vec<(String, Result<Case>)>> {
     let files = entries(folder)?;
     let case = |Pair { input, answer }| Case {
@@ -108,7 +108,7 @@ impl Problem {
         !self.settings.has_referee()
     }
 
-    /// Every case, by name. A problem with no cases is an error.
+    /// Every case, with its name. A problem with no cases is an error.
     pub fn cases(&self) -> Result<Vec<(String, Result<Case>)>> {
         let (name, cases) = (&self.name, in_folder(&self.case_folder, self.needs_answers())?);
         ensure!(!cases.is_empty(), "`{name}` has no cases: `cargo judge add {name}` takes one");

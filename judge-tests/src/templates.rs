@@ -7,8 +7,8 @@
 use crate::{Comparison, Problem, Workspace, text};
 use std::path::Path;
 
-/// The fingerprints of `main.rs`, `brute.rs`, `check.rs` and `interact.rs` as the first two releases
-/// wrote them, which kept no record of some.
+/// The fingerprints of `main.rs`, `brute.rs`, `check.rs` and `interact.rs` as the first two
+/// releases wrote them, which kept no record of some.
 const UNRECORDED: [&str; 4] = ["b5049412", "3b92c96f", "bbfd90d8", "ec0e3313"];
 
 /// A short digest that is the same for sources that differ only in their headings and their layout.

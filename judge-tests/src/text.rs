@@ -6,12 +6,13 @@ use sha2::{Digest, Sha256};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-/// The bytes of the clean file: UTF-8, with no BOM and no CRLF.
+/// Reads a text as UTF-8 with no BOM and no CRLF, whichever way it was saved.
 pub fn clean<'a>(reader: impl Read + 'a) -> Box<dyn Read + 'a> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
     Box::new(WithoutCrlf(BufReader::new(decoded)))
 }
 
+/// Opens a file, to be read as by `clean`.
 pub fn open(path: &Path) -> Result<Box<dyn Read>> {
     Ok(clean(fs_err::File::open(path)?))
 }
@@ -20,7 +21,7 @@ pub fn read(path: &Path) -> Result<String> {
     io::read_to_string(open(path)?).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Writes a new file, and returns its path.
+/// Writes a file that must not exist yet, and returns its path.
 pub fn save(content: impl Read, path: PathBuf) -> Result<PathBuf> {
     let mut file = fs_err::File::create_new(&path)?;
     for_each_block(content, |block| file.write_all(block))?;
@@ -71,6 +72,7 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
+/// A reader that leaves out each `\r` that stands before a `\n`.
 struct WithoutCrlf<R>(R);
 
 impl<R: BufRead> Read for WithoutCrlf<R> {
@@ -83,6 +85,7 @@ impl<R: BufRead> Read for WithoutCrlf<R> {
             buffer[kept] = buffer[at];
             kept += usize::from(!is_dropped);
         }
+        // The byte after the last one has not been read yet, so it is looked at in the reader.
         buffer[kept] = buffer[size - 1];
         if buffer[kept] == b'\r' && self.0.fill_buf()?.starts_with(b"\n") {
             buffer[kept] = b'\n';

@@ -8,10 +8,12 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Workspace {
     pub root: PathBuf,
-    /// Where the search began. Cargo runs there, so that a relative `CARGO_TARGET_DIR` holds.
+    /// The folder that the user is in. Cargo runs there, so that a relative `CARGO_TARGET_DIR`
+    /// means what it does to the user's own commands.
     pub start: PathBuf,
     pub sites: Arc<Sites>,
-    /// Whether a person is waiting for a build, and so sees its warnings, and its errors in full.
+    /// Whether to print a build's warnings and all of its errors, as a person wants and a test does
+    /// not.
     pub shows_cargo: bool,
 }
 
@@ -57,7 +59,8 @@ impl Workspace {
         text::escape(path.strip_prefix(&self.start).unwrap_or(path).as_os_str().as_encoded_bytes())
     }
 
-    /// Every problem, and every folder that has cases, so that one without the other is noticed.
+    /// The names of all problems, and of all folders that have cases, so that cases which have lost
+    /// their problem are noticed.
     pub fn problem_names(&self) -> Result<Vec<String>> {
         let mut names = entries(&self.crates())?;
         names.retain(|name| self.is_problem(name));
@@ -103,14 +106,14 @@ impl Problem {
     }
 }
 
-/// Whether a file is one that editors and file managers leave, or a note.
+/// Whether a file is hidden, is a user's note, or was left by an editor or a file manager.
 pub fn is_litter(name: &str) -> bool {
     let endings = ["~", ".md", "Thumbs.db", "desktop.ini"];
     name.starts_with('.') || endings.iter().any(|end| name.ends_with(end))
 }
 
-/// The names in a folder, without litter. Git keeps no empty folder, so a missing one counts as
-/// empty.
+/// The names in a folder, other than those that `is_litter`. Git keeps no empty folder, so a
+/// missing one counts as empty.
 pub(crate) fn entries(folder: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();
     if folder.exists() {
@@ -122,7 +125,7 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// Puts 2 before 10.
+/// The order of names in which `2` comes before `10`.
 pub(crate) fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     natord::compare(a, b).then(a.cmp(b))
 }

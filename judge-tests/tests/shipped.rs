@@ -48,7 +48,8 @@ fn bad_numbers(_: &str, program: &Path) {
     assert_refused(feed(program, *b"\xff\xfe4\0\r\0\n\0"), "expected UTF-8, found UTF-16");
 }
 
-/// Stdin stays open, as at a terminal, and stdout closes early, as with `head -1`.
+/// The program must end though stdin stays open, as at a terminal, and stdout closes early, as with
+/// `head -1`.
 fn open_input_and_closed_output(_: &str, program: &Path) {
     let mut command = Command::new(program);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

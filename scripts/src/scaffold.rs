@@ -14,7 +14,7 @@ const TEMPLATES: &str = "scripts/templates";
 pub fn check_name(workspace: &Workspace, name: &str) -> Result<()> {
     let is_allowed =
         |letter: char| letter.is_ascii_alphanumeric() || letter == '-' || letter == '_';
-    let key = normal(name);
+    let key = normalised(name);
     let reserved =
         ["alloc", "build", "core", "deps", "examples", "incremental", "proc_macro", "std", "test"];
     let reason = if !name.starts_with(|letter: char| letter.is_ascii_alphabetic()) {
@@ -27,7 +27,9 @@ pub fn check_name(workspace: &Workspace, name: &str) -> Result<()> {
         || syn::parse_str::<syn::Ident>(&name.replace('-', "_")).is_err()
     {
         "Rust or Cargo reserves it"
-    } else if let Some(other) = names_in_use(workspace)?.iter().find(|other| normal(other) == key) {
+    } else if let Some(other) =
+        names_in_use(workspace)?.iter().find(|other| normalised(other) == key)
+    {
         bail!("cannot name a problem `{name}`: the crate `{other}` already exists");
     } else if workspace.has_cases(name) {
         bail!(
@@ -40,8 +42,8 @@ pub fn check_name(workspace: &Workspace, name: &str) -> Result<()> {
     bail!("cannot name a problem `{}`: {reason}", text::escape(name))
 }
 
-/// Names that differ only in these ways would share a file.
-pub fn normal(name: &str) -> String {
+/// A name in the form in which two that would share a file in the target folder are equal.
+pub fn normalised(name: &str) -> String {
     name.to_ascii_lowercase().replace('-', "_")
 }
 
@@ -60,7 +62,7 @@ fn names_in_use(workspace: &Workspace) -> Result<Vec<String>> {
 }
 
 /// Makes the crate and its case folder. `heading` goes above the template's code, and `settings`
-/// over the template's.
+/// replace those of the manifest's template.
 pub fn create(
     workspace: &Workspace,
     name: &str,
@@ -79,6 +81,7 @@ pub fn create(
 
     let cargo_reads_all = || workspace.ask_cargo(&["metadata", "--format-version=1", "--no-deps"]);
     if let Err(error) = cargo_reads_all() {
+        // Taking the new crate away again shows whether the fault is its own or another crate's.
         fs_err::rename(&folder, &draft)?;
         let Err(other) = cargo_reads_all() else { return Err(error.context(not_made())) };
         fs_err::rename(&draft, &folder)?;
@@ -87,7 +90,7 @@ pub fn create(
     Ok(fs_err::create_dir_all(workspace.cases().join(name))?)
 }
 
-/// The manifest and the solution.
+/// The texts of the new manifest and the new solution.
 fn draft(
     workspace: &Workspace,
     name: &str,
@@ -99,12 +102,14 @@ fn draft(
         set(&mut manifest, &["package", "metadata", "judge", key], value)?;
     }
     let settings = Settings::read(name, &manifest.to_string(), &workspace.sites)?;
-    if !settings.editions.is_empty() {
-        let written = manifest["package"].get("edition").and_then(|x| x.as_str()?.parse().ok());
-        let edition = settings.edition(written.unwrap_or_default());
+    let written = manifest["package"].get("edition").and_then(|x| x.as_str()?.parse().ok());
+    let edition = settings.edition(written.unwrap_or_default());
+    // In 2015 the template's `use` of a library needs an `extern crate`, so only the bundle gets
+    // it.
+    if !settings.editions.is_empty() && edition != 2015 {
         set(&mut manifest, &["package", "edition"], edition.to_string())?;
     }
-    // For the editor, and for builds that Cargo makes by itself.
+    // This keeps the editor and plain `cargo build` from warning of the judge's cfgs.
     if !settings.cfgs.is_empty() && !manifest.contains_key("lints") {
         let cfgs: Array = settings.cfgs.iter().map(|cfg| format!("cfg({cfg})")).collect();
         let lint =
@@ -165,7 +170,8 @@ pub fn example(workspace: &Workspace, problem: &Problem, name: &str) -> Result<O
     let source = if is_missing {
         template?
     } else {
-        // A copy of the template that was made by hand, or by an earlier release, only needs marking.
+        // A copy of the template that was made by hand, or by an earlier release, only needs
+        // marking.
         let source = text::read(&path)?;
         let is_copy = template.is_ok_and(|x| fingerprint(&x) == fingerprint(&source));
         if !is_copy || workspace.is_template(&path) {

@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 const KEPT_CACHES: usize = 12;
 
 impl Build {
-    /// Removes the incremental caches of all but the crates that were compiled last and this build's
-    /// libraries. A cache halves the wait after a save, but is four times the size of its program.
+    /// Removes the incremental caches of all but the crates that were compiled last and this
+    /// build's libraries. A cache shortens the wait after a save, but is far larger than its
+    /// program.
     ///
     /// Cargo does not say where the caches are. If they are elsewhere, they merely stay.
     pub(super) fn remove_old_caches(&self) {

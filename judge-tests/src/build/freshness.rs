@@ -42,9 +42,9 @@ impl Workspace {
         bail!("after {MOST_ATTEMPTS} builds, what Cargo made is still not of the present sources")
     }
 
-    /// As `build_example`, for a checker or an interactor, and with no Cargo command if nothing that
-    /// it was built from has changed. Examples of one name share a file, so they cannot be built
-    /// together as solutions are.
+    /// As `build_example`, for a checker or an interactor, and with no Cargo command if nothing
+    /// that it was built from has changed. Examples of one name share a file, so they cannot be
+    /// built together as solutions are.
     pub(crate) fn build_referee(&self, problem: &Problem, name: &str) -> Result<PathBuf> {
         let record = self.notes_on(&problem.name)?.join(format!(".{name}.json"));
         let recorded = serde_json::from_slice(&fs_err::read(&record).unwrap_or_default());

@@ -66,7 +66,7 @@ impl Workspace {
         Ok(sources.split(' ').map(|path| self.root.join(path.replace('\0', " "))).collect())
     }
 
-    /// The folder that holds a list for each of the problem's targets.
+    /// The folder that holds a list of sources for each of the problem's targets.
     pub(super) fn notes_on(&self, problem: &str) -> Result<PathBuf> {
         Ok(self.state_folder()?.join(tag(self.crates().join(problem))))
     }

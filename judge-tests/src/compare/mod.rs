@@ -34,7 +34,8 @@ pub enum IgnoreCase {
     Always,
 }
 
-/// A predicate that holds for an output that matches the answer. A digest is always matched exactly.
+/// A predicate that holds for an output that matches the answer. A digest is always matched
+/// exactly.
 pub struct Expected {
     pub answer: Answer,
     pub tolerance: Tolerance,

@@ -53,6 +53,8 @@ fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     length + a[length..].iter().zip(&b[length..]).take_while(|(a, b)| a == b).count()
 }
 
+/// Passes one letter if it differs only in a case that does not matter. Like each `pass_` function,
+/// this is called at a difference, and tells whether that is tolerated.
 fn pass_letter(answer: &mut Window, output: &mut Window, rule: IgnoreCase) -> io::Result<bool> {
     let lower = |window: &Window| window.next().map(|byte| byte.to_ascii_lowercase());
     let is_yes_or_no = |(word, _): (&[u8], _)| {
@@ -71,6 +73,7 @@ fn pass_letter(answer: &mut Window, output: &mut Window, rule: IgnoreCase) -> io
     Ok(passes)
 }
 
+/// Passes spaces at the end of a line, and empty lines at the end of a text.
 fn pass_line_ends(answer: &mut Window, output: &mut Window) -> io::Result<bool> {
     let is_space = |byte| is_blank(byte) && byte != b'\n';
     answer.skip(is_space)?;
@@ -82,11 +85,13 @@ fn pass_line_ends(answer: &mut Window, output: &mut Window) -> io::Result<bool> 
     Ok(answer.next() == output.next() && matches!(answer.next(), None | Some(b'\n')))
 }
 
+/// Passes the whitespace between two words.
 fn pass_gaps(answer: &mut Window, output: &mut Window) -> io::Result<bool> {
     let is_gap = answer.is_between_words() && output.is_between_words();
     Ok(is_gap && answer.skip(is_blank)? | output.skip(is_blank)?)
 }
 
+/// Passes the rest of two numbers if they differ by no more than `error`.
 fn pass_numbers(answer: &mut Window, output: &mut Window, error: f64) -> io::Result<bool> {
     let (Some((right, answer_rest)), Some((found, output_rest))) = (answer.word(), output.word())
     else {
@@ -97,7 +102,7 @@ fn pass_numbers(answer: &mut Window, output: &mut Window, error: f64) -> io::Res
     if answer.is_between_words() && output.is_between_words() && is_passed {
         return Ok(false);
     }
-    // A tolerance is for real numbers. It would let a count or a remainder be off by one.
+    // A tolerance is for real numbers. On integers it would let a large count be off by one.
     let is_integer = |word: &[u8]| word.iter().all(|x| matches!(x, b'0'..=b'9' | b'-' | b'+'));
     if is_integer(right) && is_integer(found) {
         return Ok(false);
@@ -106,7 +111,7 @@ fn pass_numbers(answer: &mut Window, output: &mut Window, error: f64) -> io::Res
     let (Ok(right), Ok(found)) = (parse(right), parse(found)) else { return Ok(false) };
     answer.advance(answer_rest)?;
     output.advance(output_rest)?;
-    // The slack keeps a difference of exactly `error` in decimal from failing on rounding.
+    // The added epsilons let a difference of exactly `error` pass, though floats round it.
     let allowed = (error + 4.0 * f64::EPSILON) * right.abs().max(1.0);
     Ok(right.is_finite() && (right - found).abs() <= allowed)
 }

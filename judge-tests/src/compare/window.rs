@@ -8,10 +8,12 @@ const LONGEST_WORD: usize = 512;
 const MARGIN: usize = 2 * LONGEST_WORD;
 
 pub struct Window<'a> {
+    /// None once the stream has ended.
     reader: Option<&'a mut dyn Read>,
     buffer: Vec<u8>,
     at: usize,
     end: usize,
+    /// How many bytes of the stream came before the buffer's first.
     dropped: u64,
 }
 
@@ -26,7 +28,7 @@ impl<'a> Window<'a> {
         self.dropped + self.at as u64
     }
 
-    /// Empty only at the end of the stream.
+    /// The bytes in view from the position on. There are none only at the end of the stream.
     pub fn ahead(&self) -> &[u8] {
         &self.buffer[self.at..self.end]
     }

@@ -8,15 +8,17 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::process::Command;
 
-/// A fresh working folder, for a problem that has named files.
+/// The fresh folder in which a program runs if its problem has named files. Otherwise there is
+/// none.
 pub struct WorkingFolder {
-    /// Where the output is to be, if not on stdout.
+    /// The file that the program must write, if its output is not on stdout.
     pub output: Option<PathBuf>,
     _scratch: Option<Scratch>,
 }
 
 impl WorkingFolder {
-    /// Has `program` run in the folder, with its input in place. Returns what is left for stdin.
+    /// Makes the folder, sets `program` to run in it, and saves `input` there if the problem has an
+    /// input file. Also returns the program's stdin, which is then empty.
     pub fn prepare(
         settings: &Settings,
         program: &mut Command,

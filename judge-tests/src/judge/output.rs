@@ -65,7 +65,8 @@ impl Judge {
     /// The verdict of assert_cmd on a run that kept to its limits, with the comparison as its
     /// predicate. There is none yet if the output is for a checker to judge.
     ///
-    /// assert_cmd does not start the program, as it can neither cap an output nor kill a grandchild.
+    /// assert_cmd does not start the program, as it can neither cap an output nor kill a
+    /// grandchild.
     fn assert(&self, status: ExitStatus, output: &File, case: &Case) -> Result<Option<Verdict>> {
         let (mut stdout, is_held) = (Vec::new(), output.metadata()?.len() <= LARGEST_HELD_OUTPUT);
         if is_held {

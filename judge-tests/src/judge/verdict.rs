@@ -1,4 +1,4 @@
-//! What is said of one run on one case.
+//! The verdict on one run of a solution, with what explains it.
 
 use crate::excerpt;
 use crate::run::Usage;
@@ -31,9 +31,9 @@ impl fmt::Display for Verdict {
 #[derive(Debug)]
 pub struct Report {
     pub verdict: Verdict,
-    /// What went wrong, and the start of the input, the answer and the output.
+    /// What went wrong, with a few lines of the input, the answer and the output. Empty for a pass.
     pub detail: String,
-    /// The end of the solution's.
+    /// The last lines that the solution wrote to stderr.
     pub stderr: String,
     pub usage: Usage,
 }
@@ -43,7 +43,7 @@ impl Report {
         self.verdict == Verdict::Passed
     }
 
-    /// The detail and the stderr.
+    /// The `detail`, followed by the `stderr`.
     pub fn explanation(&self) -> String {
         self.detail.clone() + &excerpt::labelled("stderr", &self.stderr)
     }

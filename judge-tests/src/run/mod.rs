@@ -1,7 +1,7 @@
 //! Running a program within limits.
 //!
-//! Its output streams into unnamed temporary files. So the harness stays small, and the time
-//! measured does not depend on how fast the output is compared.
+//! A program's output goes to unnamed temporary files. The harness therefore needs little memory,
+//! and the time measured does not depend on how fast the output is compared.
 
 mod dialogue;
 mod process;
@@ -24,15 +24,15 @@ use std::io::{Read, Seek, Write};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
-/// Sizes are in bytes.
+/// The limits on one run of a program. Sizes are in bytes.
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// CPU time.
+    /// The most CPU time.
     pub time: Duration,
-    /// A guard against a program that waits for ever.
+    /// The most time by the clock, which guards against a program that waits for ever.
     pub wall: Duration,
     pub stack: u64,
-    /// Allocation fails past this. It is far above a judge's limit, and only stops a runaway.
+    /// Allocation fails past this size. It is far above a judge's limit, and only stops a runaway.
     pub memory: u64,
     pub output: u64,
 }
@@ -45,7 +45,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Says so if the system lets a program have less stack than these limits ask for.
+    /// A note for the user, if the system gives a program less stack than these limits ask for.
     pub fn stack_shortfall(&self) -> Option<String> {
         let most = system::largest_stack().filter(|&most| most < self.stack)?;
         let [most, wanted] = [most, self.stack].map(|bytes| (bytes as f64 / 1048576.0).round());
@@ -59,9 +59,10 @@ impl Limits {
 /// What a program that has ended used.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
-    /// CPU time.
+    /// The CPU time.
     pub time: Duration,
-    /// In bytes. On Unix it is never under the size of the process that started the program.
+    /// The peak of resident memory, in bytes. On Unix it is never under the size of the process
+    /// that started the program.
     pub peak_memory: u64,
 }
 
@@ -72,18 +73,20 @@ impl std::fmt::Display for Usage {
     }
 }
 
+/// How a run ended: by itself, or at one of the limits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     Exited(ExitStatus),
     TimeLimit(Duration),
     WallLimit(Duration),
+    /// The name of the stream, and its limit in bytes.
     OutputLimit(&'static str, u64),
 }
 
 pub struct Run {
     pub ending: Ending,
     pub usage: Usage,
-    /// The last few lines of stderr.
+    /// The last lines that the program wrote to stderr.
     pub stderr: String,
 }
 
@@ -99,19 +102,20 @@ impl Run {
         })
     }
 
-    /// As an error, with the stderr.
+    /// Turns a failed run into an error that shows its stderr.
     pub fn check(&self) -> Result<()> {
         let Some(failure) = self.failure() else { return Ok(()) };
         anyhow::bail!(failure + &crate::excerpt::labelled("stderr", &self.stderr))
     }
 }
 
-/// Returns the stdout too, positioned at its start.
+/// Runs a program on an input, and also returns a file with its stdout, positioned at the start.
 pub fn run(command: Command, input: impl Read, limits: Limits) -> Result<(Run, File)> {
     run_watching(command, input, limits, || 0)
 }
 
-/// As `run`, for a program that also writes a file, which has `file_size()` bytes so far.
+/// As `run`, for a program that may write its output to a file. `file_size` tells the size of that
+/// file so far, which the output limit applies to.
 pub(crate) fn run_watching(
     mut command: Command,
     input: impl Read,

@@ -10,6 +10,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 const STDERR_LIMIT: u64 = 256 << 20;
+/// How often a running program is checked against its limits.
 pub const POLL: Duration = Duration::from_millis(5);
 
 pub struct Process {
@@ -21,7 +22,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// Takes the command, so that its copies of any pipes close.
+    /// Consumes the command, because a pipe stays open while a `Command` holds one of its ends.
     pub fn start(mut command: Command, limits: Limits) -> Result<(Child, Process)> {
         let stderr = temporary()?;
         system::confine(command.stderr(stderr.try_clone()?), limits);
@@ -31,7 +32,7 @@ impl Process {
         Ok((child, Process { tree, clock, began: Instant::now(), limits, stderr }))
     }
 
-    /// So far, where the system tells.
+    /// The CPU time used so far, on systems that can tell it while a program runs.
     pub fn cpu_time(&self) -> Option<Duration> {
         self.clock.read()
     }
@@ -40,7 +41,7 @@ impl Process {
         self.tree.kill();
     }
 
-    /// Waits for the end, or brings it about at a limit. Nothing that the program started is left.
+    /// Waits for the program to end, or kills it at a limit. Then kills whatever it started.
     pub fn finish(&self, child: Child, output_size: impl Fn() -> u64 + Sync) -> Result<Run> {
         let Limits { time, wall, output, .. } = self.limits;
         let overrun = |used: Duration| match () {

@@ -1,12 +1,14 @@
-//! Temporary folders that go even if the program is interrupted.
+//! Temporary folders that are removed even if the program is interrupted.
 
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::TempDir;
 
+/// The folders that an interrupt must remove.
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+/// Held while an interrupt must wait.
 static INTERRUPTS: Mutex<()> = Mutex::new(());
 
 /// While the result is held, Ctrl-C and the like wait, so that a few steps are done all or not at
@@ -16,6 +18,7 @@ pub fn defer_interrupts() -> MutexGuard<'static, ()> {
     INTERRUPTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A temporary folder, which is removed when this is dropped.
 pub struct Scratch(TempDir);
 
 impl Scratch {
@@ -23,7 +26,8 @@ impl Scratch {
         Scratch::inside(&std::env::temp_dir())
     }
 
-    /// With a hidden name. Its files can be renamed into `parent`, whole or not at all.
+    /// Makes a hidden folder in `parent`. A file that is written there can then be renamed into
+    /// `parent`, so that it appears whole or not at all.
     pub fn inside(parent: &Path) -> Result<Scratch> {
         super::system::clean_up_on_interrupt();
         let mut folders = FOLDERS.lock().unwrap();
@@ -49,7 +53,8 @@ impl Drop for Scratch {
     }
 }
 
-/// For a program that is about to die. No folder is made while the result is held.
+/// Removes every folder, as this process is about to end. No more are made while the result is
+/// held.
 pub(super) fn remove_all() -> MutexGuard<'static, Vec<PathBuf>> {
     let folders = FOLDERS.lock().unwrap();
     for folder in folders.iter() {

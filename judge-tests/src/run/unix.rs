@@ -18,16 +18,16 @@ static STARTING: RwLock<()> = RwLock::new(());
 
 /// Gives the program its stack, a cap on its memory and no core dump.
 ///
-/// The hook also makes std fork in place of sharing our address space until `exec`. Otherwise the
-/// child's `ru_maxrss` would start at our peak.
+/// Having a `pre_exec` hook also makes std fork, in place of sharing this process's memory until
+/// `exec`. Otherwise the child's measured peak would start at this process's peak.
 pub fn confine(command: &mut Command, limits: Limits) {
-    // Cargo sets this, no judge does, and searching it is a good part of a short run.
+    // Cargo sets this variable and no judge does. Searching its folders takes much of a short run.
     command.env_remove("LD_LIBRARY_PATH");
     let limits = [
         (libc::RLIMIT_STACK, limits.stack),
         (libc::RLIMIT_DATA, limits.memory),
         (libc::RLIMIT_CORE, 0),
-        // For where `Clock` cannot be read. It counts in whole seconds.
+        // This stops a program on systems where `Clock` cannot be read. It counts in whole seconds.
         (libc::RLIMIT_CPU, limits.time.as_secs() + 2),
     ];
     // SAFETY: the hook makes system calls only, on values that it owns.
@@ -39,7 +39,7 @@ pub fn confine(command: &mut Command, limits: Limits) {
                 limit.rlim_cur = limit.rlim_max.min(wanted as _);
                 libc::setrlimit(resource, &limit);
             }
-            // This covers the signal that we cannot catch.
+            // The program then dies even if this process gets SIGKILL, which cannot be caught.
             #[cfg(target_os = "linux")]
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
             Ok(())
@@ -59,7 +59,7 @@ pub fn largest_stack() -> Option<u64> {
 pub struct Tree(libc::pid_t);
 
 impl Tree {
-    /// The memory cap is `confine`'s job here.
+    /// Starts the program in a process group of its own. On Unix, `confine` caps the memory.
     pub fn spawn(command: &mut Command, _memory: Option<u64>) -> io::Result<(Child, Tree)> {
         clean_up_on_interrupt();
         let _starting = STARTING.read().unwrap();
@@ -111,6 +111,7 @@ impl Clock {
     }
 }
 
+/// Waits for a program to end, and tells what it used.
 pub fn wait(child: Child) -> io::Result<(ExitStatus, Usage)> {
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, so zeros are valid.
@@ -146,7 +147,8 @@ fn signal_group(group: libc::pid_t, signal: libc::c_int) {
     unsafe { libc::killpg(group, signal) };
 }
 
-/// Ctrl-C reaches only the terminal's own group, so pass it on before dying of it.
+/// Has an interrupt stop the running programs and remove the scratch folders before it ends this
+/// process. Ctrl-C reaches only the terminal's own process group, which those programs are not in.
 pub(super) fn clean_up_on_interrupt() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
@@ -159,7 +161,7 @@ pub(super) fn clean_up_on_interrupt() {
                 groups.iter().for_each(|&group| signal_group(group, SIGTERM));
                 let _folders = scratch::remove_all();
                 if !groups.is_empty() {
-                    // A moment for a harness among them to do the same.
+                    // A harness among those programs needs a moment to clean up in the same way.
                     std::thread::sleep(Duration::from_millis(10));
                 }
                 groups.iter().for_each(|&group| signal_group(group, libc::SIGKILL));
@@ -169,7 +171,7 @@ pub(super) fn clean_up_on_interrupt() {
     });
 }
 
-/// As `nohup` arranges for a hang-up.
+/// Whether this process was started with a signal ignored, as `nohup` does with a hang-up.
 fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: zeros are a valid `sigaction`, and with a null new action the call only reads.
     unsafe {

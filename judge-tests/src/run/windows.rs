@@ -20,7 +20,8 @@ use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::GetProcessTimes;
 
-/// Nothing can be set before the start: the stack is set in the executable, and the job caps the memory.
+/// Nothing can be set before the start: the stack is set in the executable, and the job caps the
+/// memory.
 pub fn confine(_: &mut Command, _: Limits) {}
 
 /// Windows gives a program whatever stack its executable asks for.
@@ -28,7 +29,8 @@ pub fn largest_stack() -> Option<u64> {
     None
 }
 
-/// A program and all that it starts. They die when this handle closes, however we end.
+/// A program and all that it starts. They die when this job's handle closes, as it does however
+/// this process ends.
 pub struct Tree(OwnedHandle);
 
 impl Tree {
@@ -65,7 +67,7 @@ impl Tree {
         unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
     }
 
-    /// The jobs of a harness in the tree end with it.
+    /// The same as `kill`: the programs of a harness in the tree die when its own handles close.
     pub fn interrupt(&self) {
         self.kill();
     }
@@ -131,10 +133,11 @@ pub fn last_change(path: &Path) -> io::Result<(Metadata, SystemTime)> {
     Ok((file.metadata()?, SystemTime::UNIX_EPOCH + since_1970))
 }
 
+/// Has Ctrl-C remove the scratch folders before it ends this process.
 pub(super) fn clean_up_on_interrupt() {
     extern "system" fn clean_up(_event: u32) -> i32 {
         std::mem::forget((scratch::defer_interrupts(), scratch::remove_all()));
-        // Not handled, so the process ends.
+        // Zero says that the event was not handled, so Windows ends the process.
         0
     }
     static ONCE: Once = Once::new();

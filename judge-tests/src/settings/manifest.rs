@@ -33,6 +33,8 @@ pub fn read(name: &str, manifest: &str, sites: &Sites) -> Result<Settings> {
     let written = whole["package"]["metadata"]["judge"].as_object();
     refuse_misplaced("", &whole, written.is_some())?;
 
+    // The keys have been checked above, where an error has a line number. They are now read again,
+    // over the judge's.
     let own = metadata.judge;
     let site = own.site.as_deref().or_else(|| sites.of_link(own.link.as_deref()?));
     let mut keys = site.map_or(Ok(Map::new()), |site| sites.keys(site))?;
@@ -51,7 +53,8 @@ pub fn read(name: &str, manifest: &str, sites: &Sites) -> Result<Settings> {
     Ok(settings)
 }
 
-/// Cargo takes any table for some other tool's, so a slip would leave the defaults in force.
+/// Refuses settings that are outside the right table. Cargo accepts any table under `metadata`, so
+/// a misspelt one would otherwise leave the defaults in force without a word.
 fn refuse_misplaced(path: &str, value: &Value, has_table: bool) -> Result<()> {
     for (key, value) in value.as_object().into_iter().flatten() {
         let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
@@ -61,7 +64,7 @@ fn refuse_misplaced(path: &str, value: &Value, has_table: bool) -> Result<()> {
         let is_near =
             value.is_object() && strsim::damerau_levenshtein(&key.to_lowercase(), "judge") <= 1;
         let is_setting = ["time-limit", "memory-limit", "compare"].contains(&key.as_str());
-        // Beside the right table, such a key may well belong to another tool.
+        // If the right table is there too, such a key in other metadata may be another tool's.
         if is_near || is_setting && !(has_table && path.starts_with("package.metadata.")) {
             bail!("`{path}` is not read: settings go under [{TABLE}]");
         }

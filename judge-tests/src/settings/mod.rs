@@ -19,15 +19,15 @@ use std::time::Duration;
 pub struct Settings {
     pub link: Option<String>,
     pub site: Option<String>,
-    /// Tells apart problems that have one link.
+    /// The problem's title, which tells apart problems that share a link.
     pub title: Option<String>,
     /// The `fingerprint` of the solution as the template wrote it.
     pub template: Option<String>,
 
-    /// On CPU time.
+    /// The limit on CPU time.
     #[serde(deserialize_with = "values::time_limit")]
     pub time_limit: Duration,
-    /// In bytes.
+    /// The limit on peak resident memory, in bytes.
     #[serde(deserialize_with = "values::memory_limit")]
     pub memory_limit: Option<u64>,
     #[serde(rename = "compare", deserialize_with = "values::comparison")]
@@ -36,7 +36,8 @@ pub struct Settings {
     pub ignore_case: IgnoreCase,
     #[serde(deserialize_with = "values::interactive")]
     pub interactive: bool,
-    /// The `program` of `compare`: a checker, relative to the crate, to run in place of the example.
+    /// The `program` of `compare`: a checker, relative to the crate, to run in place of the
+    /// example.
     #[serde(skip)]
     pub checker_program: Option<String>,
     /// The `program` of `interactive`, which likewise takes the place of the example.
@@ -49,14 +50,14 @@ pub struct Settings {
 
     #[serde(deserialize_with = "values::version")]
     pub rustc: Option<String>,
-    /// A new problem gets the first. With none, any will do.
+    /// The editions that the judge offers, the preferred one first. An empty list allows any.
     #[serde(deserialize_with = "values::editions")]
     pub editions: Vec<u16>,
     pub flags: Vec<String>,
     pub cfgs: Vec<String>,
-    /// Set when the judge compiles, and when it runs.
+    /// The variables that the judge sets, both when it compiles and when it runs a solution.
     pub environment: BTreeMap<String, String>,
-    /// In bytes, where it is confirmed.
+    /// The size of the judge's stack in bytes, where that is confirmed.
     #[serde(deserialize_with = "values::stack")]
     pub stack: Option<u64>,
     /// The most bytes in a bundle.
@@ -75,6 +76,7 @@ pub enum Comparison {
     Unjudged,
 }
 
+/// A crate as the judge provides it.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table with `version` and `features`")]
 pub struct Provided {
@@ -145,15 +147,16 @@ impl Settings {
         Limits { time: self.time_limit, stack: self.stack.unwrap_or(helper.stack), ..helper }
     }
 
-    /// For a generator, a brute force, a checker or an interactor: these only stop a runaway.
+    /// The limits of a generator, a brute force, a checker or an interactor. They only stop a
+    /// runaway.
     pub fn helper_limits(&self) -> Limits {
         let (usual, guard) = (Limits::default(), 10 * self.time_limit.max(Duration::from_secs(1)));
         let memory = usual.memory.max(2 * self.memory_limit.unwrap_or(0));
         Limits { time: guard, wall: guard, memory, ..usual }
     }
 
-    /// The flags that give a program its stack where, as on Windows, that is fixed when it is
-    /// linked.
+    /// The flags that make bare rustc give a program its stack. Only Windows needs any, as it takes
+    /// the size from the executable.
     pub fn stack_flags(&self) -> Vec<String> {
         let bytes = self.limits().stack;
         match (cfg!(windows), cfg!(target_env = "msvc")) {

@@ -16,7 +16,7 @@ struct Site {
     hosts: Vec<String>,
     links: Vec<Pattern>,
     shared_links: Vec<Pattern>,
-    /// As written, since only the keys that a problem leaves out are taken.
+    /// The keys as they are written, so that a problem's own can be laid over them.
     settings: Map<String, Value>,
 }
 
@@ -58,7 +58,8 @@ impl Sites {
         self.0.iter().find(|(_, site)| is_on(site)).map(|(name, _)| name.as_str())
     }
 
-    /// The judge's name and the problem's id there, in lower case: the same for all its links.
+    /// The judge's name and the problem's id there, in lower case, such as `codeforces 2001 a`.
+    /// Every link to one problem gives the same.
     pub fn identify(&self, link: &str, title: &str) -> Option<String> {
         let (name, rest) = (self.of_link(link)?, Sites::split(link).1);
         let id = |patterns: &[Pattern]| {

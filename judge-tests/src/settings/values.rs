@@ -5,11 +5,12 @@ use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::Value;
 use std::time::Duration;
 
-/// An "unlimited" stack, in MiB: more than a judge's memory limit lets a solution use.
+/// The size in MiB of an "unlimited" stack, which is more than a judge's memory limit lets a
+/// solution use.
 const UNLIMITED_STACK: u64 = 2048;
 const MOST_MEBIBYTES: f64 = 1_048_576.0;
 
-/// The TOML reader adds the line to the error.
+/// Converts a value, or fails with the `rule` that it breaks. The TOML reader adds the line number.
 fn convert<'de, D: Deserializer<'de>, T>(
     from: D,
     rule: &str,

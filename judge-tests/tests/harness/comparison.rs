@@ -116,7 +116,7 @@ fn floats_pass_within_the_tolerance_and_integers_must_be_equal() {
 #[test]
 fn answers_saved_on_windows_mean_the_same() {
     let clean = "字 1\n\n".repeat(30_000);
-    // From `sha256sum`.
+    // This is what `sha256sum` prints for "abc", in capitals.
     let digest = "BA7816BF8F01CFEA414140DE5DAE2223B00361A396177A9CB410FF61F20015AD  -\n";
     for (kind, text, output) in
         [(Answer::Text as fn(_) -> _, &*clean, &*clean), (Answer::Digest, digest, "abc")]

@@ -8,7 +8,7 @@ fn output(sandbox: &Sandbox, name: &str) -> anyhow::Result<String> {
     Ok(String::from_utf8(std::process::Command::new(program).output()?.stdout)?)
 }
 
-/// Always with the same date, long ago.
+/// Writes a file with the same date every time, long ago, as moving a backup into place would.
 fn restore(sandbox: &Sandbox, path: &str, content: &str) {
     sandbox.write(path, content);
     let file = std::fs::File::options().write(true).open(sandbox.path(path)).unwrap();

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-/// Only a guard against a hang.
+/// This limit only guards against a hang.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 fn itoa_source() -> PathBuf {
@@ -116,7 +116,7 @@ fn old_rustc() -> String {
     std::env::var("OLD_RUSTC").expect("OLD_RUSTC is the path of rustc 1.63")
 }
 
-/// A bundle holds only what it uses, so the shipped ones do not show this of the whole library.
+/// The shipped bundles are compiled in every edition too, but hold only the parts that they use.
 #[test]
 fn the_whole_library_compiles_in_other_editions() {
     for edition in ["--edition=2015", "--edition=2018", "--edition=2024"] {

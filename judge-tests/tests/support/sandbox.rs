@@ -17,8 +17,8 @@ pub fn real_workspace() -> Workspace {
 }
 
 impl Sandbox {
-    /// Has the real workspace's manifest and library, and no problems. The templates are its own,
-    /// since users edit the real ones.
+    /// Makes a workspace with the real one's manifest and library, and no problems. It has
+    /// templates of its own, since users edit the real ones.
     pub fn new() -> Sandbox {
         let folder = tempfile::Builder::new().prefix("沙 box").tempdir().unwrap();
         for path in ["crates", "judge-tests"] {
@@ -66,7 +66,7 @@ impl Sandbox {
         fs::write(path, content).unwrap();
     }
 
-    /// Adds a crate. `manifest` goes on from `[package]` and its name.
+    /// Adds a crate. `manifest` is the text that follows `[package]` and the line with its name.
     pub fn package(&self, name: &str, manifest: &str, files: &[(&str, &str)]) {
         self.write(
             format!("crates/{name}/Cargo.toml"),
@@ -88,7 +88,7 @@ impl Sandbox {
         self.write(format!("judge-tests/cases/{problem}/{name}.out"), output);
     }
 
-    /// Builds a problem. The result judges it on an input and, if there is one, an answer.
+    /// Builds a problem, and returns a function that judges it on an input and any answer.
     pub fn judge_of(
         &self,
         name: &str,
@@ -110,7 +110,7 @@ impl Sandbox {
 
 pub const MISBEHAVE: &str = include_str!("misbehave.rs");
 
-/// Fails unless `test` comes to hold. The limit is only a guard against a hang.
+/// Fails unless `test` comes to hold. The time limit is only a guard against a hang.
 pub fn eventually(what: &str, mut test: impl FnMut() -> bool) {
     let began = std::time::Instant::now();
     while !test() {

@@ -13,19 +13,19 @@ use anstream::println;
 use anyhow::{Context, Result};
 use judge_tests::{Comparison, Workspace};
 
-/// Reports what it did, or why it could not.
+/// Makes the task's crate unless it has one, adds its samples, and reports that or the error.
 pub fn accept(workspace: &Workspace, task: Result<Task>) {
     let added = task.and_then(|task| add(workspace, &task).with_context(|| task.title()));
     added.unwrap_or_else(|error| terminal::error(&error));
 }
 
 fn add(workspace: &Workspace, task: &Task) -> Result<()> {
-    let (action, name) = match names::known(workspace, task)? {
+    let (action, name) = match names::existing(workspace, task)? {
         Some(name) => ("kept", name),
         None => ("made", create(workspace, task)?),
     };
     let cases = if task.interactive {
-        // Its samples are conversations, and not what an interactor starts from.
+        // An interactive problem's samples are conversations, and not an interactor's input.
         "it is interactive, so it is judged by examples/interact.rs, on cases that you add".into()
     } else if task.has_samples() {
         let mut store = CaseStore::open(&workspace.cases().join(&name))?;
@@ -46,7 +46,7 @@ fn add(workspace: &Workspace, task: &Task) -> Result<()> {
 }
 
 fn create(workspace: &Workspace, task: &Task) -> Result<String> {
-    let (name, title) = (names::new(workspace, task)?, task.title());
+    let (name, title) = (names::unused(workspace, task)?, task.title());
     let mut settings = task.settings();
     if workspace.sites.identify(&task.url, "").is_none() {
         settings.push(("title", title.as_str().into()));

@@ -36,7 +36,7 @@ pub fn serve(port: u16, deliver: impl Fn(Result<Task>) + Clone + Send + 'static)
 
 fn bind(port: u16) -> io::Result<Vec<TcpListener>> {
     let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-    // Chromium tries ::1 first, so another program there would get the problems.
+    // Chromium tries ::1 first, so that port must not be left to another program.
     match TcpListener::bind((Ipv6Addr::LOCALHOST, first.local_addr()?.port())) {
         Ok(second) => Ok(vec![first, second]),
         Err(error) if error.kind() == ErrorKind::AddrInUse => Err(error),
@@ -51,7 +51,7 @@ fn reply(mut request: Request, deliver: impl Fn(Result<Task>)) -> io::Result<()>
     request.respond(Response::empty(status))
 }
 
-/// The task, or an HTTP status and the reason.
+/// Reads the task from a request, or refuses it with an HTTP status and the reason.
 fn receive(request: &mut Request) -> Result<Task, (u16, anyhow::Error)> {
     let values = |name| {
         request.headers().iter().filter(move |x| x.field.equiv(name)).map(|x| x.value.as_str())

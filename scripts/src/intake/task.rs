@@ -15,14 +15,14 @@ const LEAST_MEBIBYTES: f64 = 4.0;
 #[serde(rename_all = "camelCase")]
 pub struct Task {
     name: String,
-    /// The judge, and after " - " the contest.
+    /// The judge's name, and after " - " the contest's.
     #[serde(default)]
     pub group: String,
     #[serde(default)]
     pub url: String,
-    /// In milliseconds.
+    /// The time limit in milliseconds.
     time_limit: Option<f64>,
-    /// In megabytes, which judges take for MiB.
+    /// The memory limit in megabytes, by which judges mean MiB.
     memory_limit: Option<f64>,
     #[serde(default)]
     pub interactive: bool,
@@ -54,7 +54,7 @@ impl Task {
         serde_json::from_slice(&json).context("this is not a problem from Competitive Companion")
     }
 
-    /// On one line, and with nothing invisible.
+    /// The problem's title on one line, with no invisible characters.
     pub fn title(&self) -> String {
         let words = self.name.split_whitespace().collect::<Vec<_>>().join(" ");
         // An accent is visible once it has a letter to sit on.
@@ -78,7 +78,8 @@ impl Task {
         let seconds = self.time_limit.filter(|&x| x >= 1.0).map(|x| (x / 1000.0).min(600.0));
         let is_kept = |x: &f64| self.implausible_memory_limit().is_none() && *x <= 1e6;
         let mebibytes = self.memory_limit.filter(is_kept).map(f64::ceil);
-        // Where the input is a download that is found by a pattern, the program runs at home.
+        // An input of type `regex` is a file that the contestant downloads, as in Hacker Cup. The
+        // judge then never runs the program, so stdin and stdout will do.
         let has_files = !self.interactive && self.input.r#type != "regex";
         let file = |stream: &Stream| {
             stream
@@ -98,7 +99,7 @@ impl Task {
         settings.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
     }
 
-    /// Returns what it had to skip.
+    /// Saves the samples as cases, and returns a complaint for each that had to be skipped.
     pub fn add_samples(&self, store: &mut CaseStore) -> Result<Vec<String>> {
         let mut skipped = Vec::new();
         for (number, Sample { input, output }) in (1..).zip(&self.tests) {

@@ -13,7 +13,8 @@ use std::process::Command;
 pub fn run(workspace: &Workspace, wanted: Option<String>, input: Option<String>) -> Result<()> {
     let is_input = |path: &Path| path.is_file() && !path.extension().is_some_and(is_source);
     let (problem, input) = match (wanted, input) {
-        // A file alone is an input, and tells the problem if it is in the folder of one.
+        // A lone argument that is a file is the input. If it lies in a problem's folder, it also
+        // chooses the problem.
         (Some(file), None) if is_input(file.as_ref()) && !workspace.is_problem(&file) => {
             (choose(workspace, Some(&file)).or_else(|_| choose(workspace, None))?, Some(file))
         }
@@ -37,6 +38,7 @@ fn is_source(extension: &std::ffi::OsStr) -> bool {
     extension == "rs" || extension == "toml"
 }
 
+/// The file that the user has named, or else the input of the case of that name.
 fn find_input(problem: &Problem, input: String) -> Result<PathBuf> {
     if Path::new(&input).exists() && !Path::new(&input).is_dir() {
         return Ok(input.into());
@@ -47,7 +49,8 @@ fn find_input(problem: &Problem, input: String) -> Result<PathBuf> {
     Ok(cases.remove(found).1?.input)
 }
 
-/// The program stays in the terminal's foreground, so that it can read what is typed.
+/// Runs the program with no judge. It stays in the terminal's foreground, so that it can read what
+/// is typed.
 fn run_plainly(problem: &Problem, mut program: Command, input: Option<PathBuf>) -> Result<()> {
     let (settings, scratch) = (&problem.settings, Scratch::new()?);
     let content = input.as_deref().map_or(Ok(Box::new(io::stdin()) as _), text::open)?;

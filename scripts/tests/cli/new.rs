@@ -93,6 +93,14 @@ fn a_new_problem_gets_its_judges_edition() {
     let sandbox = Sandbox::new();
     sandbox.judge(&["new", "a", "--site=atcoder"]).success();
     assert!(sandbox.read("crates/a/Cargo.toml").contains("edition = \"2024\""));
+    sandbox.write(
+        "scripts/templates/main.rs",
+        "use contest_kit::io; fn main() { io::run(|_, _| {}) }",
+    );
+    let manifest = "[package]\nedition = '2021'\n[dependencies]\ncontest-kit.workspace = true";
+    sandbox.write("scripts/templates/manifest.toml", manifest);
+    sandbox.judge(&["new", "on-2015", "--site=hydro"]).success();
+    sandbox.judge_with_stdin(&["run", "on-2015"], "").success();
     sandbox.judge(&["new", "b", "--site=nowhere"]).failure().stderr(contains("codeforces"));
 }
 
