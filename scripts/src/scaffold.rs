@@ -14,7 +14,7 @@ const TEMPLATES: &str = "scripts/templates";
 pub fn check_name(workspace: &Workspace, name: &str) -> Result<()> {
     let is_allowed =
         |letter: char| letter.is_ascii_alphanumeric() || letter == '-' || letter == '_';
-    let key = normalised(name);
+    let key = normal(name);
     let reserved =
         ["alloc", "build", "core", "deps", "examples", "incremental", "proc_macro", "std", "test"];
     let reason = if !name.starts_with(|letter: char| letter.is_ascii_alphabetic()) {
@@ -27,9 +27,7 @@ pub fn check_name(workspace: &Workspace, name: &str) -> Result<()> {
         || syn::parse_str::<syn::Ident>(&name.replace('-', "_")).is_err()
     {
         "Rust or Cargo reserves it"
-    } else if let Some(other) =
-        names_in_use(workspace)?.iter().find(|other| normalised(other) == key)
-    {
+    } else if let Some(other) = names_in_use(workspace)?.iter().find(|other| normal(other) == key) {
         bail!("cannot name a problem `{name}`: the crate `{other}` already exists");
     } else if workspace.has_cases(name) {
         bail!(
@@ -43,7 +41,7 @@ pub fn check_name(workspace: &Workspace, name: &str) -> Result<()> {
 }
 
 /// A name in the form in which two that would share a file in the target folder are equal.
-pub fn normalised(name: &str) -> String {
+pub fn normal(name: &str) -> String {
     name.to_ascii_lowercase().replace('-', "_")
 }
 

@@ -10,7 +10,7 @@ pub fn run(workspace: &Workspace, names: &[String], site: Option<&str>) -> Resul
     let mut seen = HashSet::new();
     for name in names {
         scaffold::check_name(workspace, name)?;
-        ensure!(seen.insert(scaffold::normalised(name)), "`{name}` is named twice");
+        ensure!(seen.insert(scaffold::normal(name)), "`{name}` is named twice");
     }
     for name in names {
         let settings = site.map(|site| ("site", site.into())).into_iter().collect();
