@@ -1,168 +1,202 @@
-//! The last step: writing the solution as it was written, and the libraries compactly.
+//! Writing a draft as one file: as its authors wrote it or, to meet a size limit, compactly.
 
-use super::draft::Draft;
-use super::program::{Crate, ItemKind, Program};
-use super::tokens::Kind;
+use super::source::{Crate, Draft, ItemKind, Kind, Program};
 use std::collections::BTreeSet;
 
-pub fn render(program: &Program, draft: &Draft) -> String {
+/// The pairs of marks that would be read as one token, or would start or end a comment.
+const JOINED: [&str; 25] = [
+    "::", "->", "<-", "=>", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "+=", "-=", "*=", "/=",
+    "%=", "^=", "&=", "|=", "..", ".=", "//", "/*", "*/",
+];
+
+/// Which crates lose their layout and comments. The solution never does.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Compact {
+    #[default]
+    Nothing,
+    RegistryCrates,
+    AllLibraries,
+}
+
+#[derive(Default)]
+pub struct Rendered {
+    pub source: String,
+    pub compact: Compact,
+    /// Each crate's name, and the number of bytes that it takes.
+    pub shares: Vec<(String, usize)>,
+    /// The byte at which each token that is written starts, and that token.
+    starts: Vec<(usize, usize)>,
+}
+
+impl Rendered {
+    /// The most readable form of a draft that has at most `limit` bytes, or else the smallest.
+    pub fn within(program: &Program, draft: &Draft, limit: usize) -> Rendered {
+        let forms = [Compact::Nothing, Compact::RegistryCrates].into_iter();
+        let mut forms = forms.map(|compact| render(program, draft, compact));
+        let fitting = forms.find(|form| form.source.len() <= limit);
+        fitting.unwrap_or_else(|| render(program, draft, Compact::AllLibraries))
+    }
+
+    /// The token that is written at a byte of the source.
+    pub fn token_at(&self, byte: usize) -> usize {
+        let next = self.starts.partition_point(|&(start, _)| start <= byte);
+        self.starts[next.saturating_sub(1)].1
+    }
+}
+
+/// Writes the solution, then the user's libraries, and then the crates from a registry.
+fn render(program: &Program, draft: &Draft, compact: Compact) -> Rendered {
     let mut crates: Vec<_> = program.crates.iter().collect();
     crates.retain(|krate| draft.text(program.tokens_of(krate).start).is_some());
     crates.sort_by_key(|krate| krate.notice.is_some());
-    let tokens = &program.tokens;
-    let quotes = |at, found: &BTreeSet<String>| {
-        tokens.text(at) == "stringify" || found.contains(tokens.text(at))
-    };
-    let mut quoting =
-        program.macros.with(|at, found| tokens.call(at).is_some() && quotes(at, found));
-    quoting.insert("stringify".into());
-    let mut renderer =
-        Renderer { program, draft, quoting, notices: BTreeSet::new(), text: String::new() };
+    let file = Rendered { compact, ..Rendered::default() };
+    let mut renderer = Renderer { program, draft, copyrights: BTreeSet::new(), file };
     for krate in crates {
-        if krate.is_solution { renderer.solution(krate) } else { renderer.library(krate) }
+        let start = renderer.file.source.len();
+        renderer.write_crate(
+            krate,
+            match compact {
+                Compact::Nothing => false,
+                Compact::RegistryCrates => krate.notice.is_some(),
+                Compact::AllLibraries => !krate.is_solution,
+            },
+        );
+        renderer.file.shares.push((krate.name.clone(), renderer.file.source.len() - start));
     }
-    renderer.text
+    renderer.file
 }
 
 struct Renderer<'a> {
     program: &'a Program,
     draft: &'a Draft<'a>,
-    /// The macros that may turn their arguments into text, spaces and all.
-    quoting: BTreeSet<String>,
-    /// The comments on copyright that have been written.
-    notices: BTreeSet<&'a str>,
-    text: String,
+    /// The comments on copyright that have been written already.
+    copyrights: BTreeSet<&'a str>,
+    file: Rendered,
 }
 
 impl<'a> Renderer<'a> {
-    fn solution(&mut self, krate: &Crate) {
-        // The gap before tokens that are left out.
-        let mut before: Option<&str> = None;
-        for at in self.program.tokens_of(krate) {
-            let gap = &self.program.tokens[at].gap;
-            let Some(text) = self.draft.text(at) else {
-                before = before.or(Some(gap));
-                continue;
-            };
-            // They leave no empty line behind.
-            let before = before.take().unwrap_or_default();
-            let lines = before.rsplit_once('\n').filter(|_| gap.contains('\n')).map(|x| x.0);
-            self.text.extend([lines.unwrap_or(before), gap, text]);
-        }
-        self.text.truncate(self.text.trim_end().len());
-        self.text += "\n";
-    }
-
-    fn library(&mut self, krate: &Crate) {
+    fn write_crate(&mut self, krate: &Crate, is_compact: bool) {
         let tokens = &self.program.tokens;
-        self.text += "\n";
-        if let Some(notice) = &krate.notice {
-            // Comments nest, so neither of their marks may be inside.
-            let notice = notice.replace("/*", "/ *").replace("*/", "* /");
-            self.text += &format!("/* {notice} */\n");
+        if !self.file.source.is_empty() {
+            self.file.source += "\n";
         }
-        let (mut last, mut is_spaced, mut is_new_line) = (0, false, false);
-        for at in self.program.tokens_of(krate) {
-            let gap = &tokens[at].gap;
-            self.copy_notice(at);
-            let follows_kept = last + 1 == at;
-            let Some(text) = self.draft.text(at).filter(|_| !self.is_needless(at)) else {
-                is_spaced |= !gap.is_empty();
-                is_new_line |= follows_kept && gap.contains('\n');
+        if let Some(notice) = &krate.notice {
+            // Comments nest, so neither of their marks may be inside this one.
+            let notice = notice.replace("/*", "/ *").replace("*/", "* /");
+            self.file.source += &format!("/* {notice} */\n");
+        }
+        let range = self.program.tokens_of(krate);
+        // The last token that was written. If some have been left out since, `left_out` has the gap
+        // before those, and whether they start an item of a library that is gone.
+        let (mut last, mut left_out) = (range.start, None::<(String, bool)>);
+        for at in range.filter(|&at| !self.draft.is_absorbed(at)) {
+            let (text, is_gone) = (self.draft.text(at), self.is_gone(at));
+            let starts_kept_item = self.program.item_at(at).tokens.start == at && !is_gone;
+            let keeps_gap = text.is_some() || starts_kept_item || left_out.is_none();
+            if !krate.is_solution && (is_compact || is_gone || !keeps_gap) {
+                self.copy_copyright(at);
+            }
+            if !keeps_gap {
+                continue;
+            }
+            let gap = match left_out.take() {
+                Some((before, was_gone)) => self.gap_across(&before, was_gone, at),
+                None => tokens[at].gap.clone(),
+            };
+            let Some(text) = text else {
+                left_out = Some((gap, is_gone && !krate.is_solution));
                 continue;
             };
-            let is_spaced = std::mem::take(&mut is_spaced) || !gap.is_empty();
-            if std::mem::take(&mut is_new_line) || gap.contains('\n') {
-                self.break_line(last, at);
-            } else if is_spaced && self.needs_space(at, text) {
-                self.text += " ";
-            }
-            self.text += text;
+            let gap = match is_compact {
+                true => self.compact_gap(&gap, last, at, text).into(),
+                false if krate.is_solution => gap,
+                false => self.tidy_gap(gap, text),
+            };
+            let is_word = |x: char| x.is_alphanumeric() || x == '_';
+            let would_join = self.file.source.ends_with(is_word) && text.starts_with(is_word);
+            self.file.source += if gap.is_empty() && would_join { " " } else { &gap };
+            self.file.starts.push((self.file.source.len(), at));
+            self.file.source += text;
             last = at;
         }
-        self.text += "\n";
+        self.file.source.truncate(self.file.source.trim_end().len());
+        self.file.source += "\n";
     }
 
-    /// Whether a token is a comma that ends a list, or a brace around the one import that is left.
-    fn is_needless(&self, at: usize) -> bool {
-        let (tokens, is_kept) = (&self.program.tokens, |&at: &usize| self.draft.text(at).is_some());
-        let is_plain = || tokens.calls_around(at).next().is_none() && !tokens.is_in_definition(at);
-        match (tokens.text(at), tokens[at].parent) {
-            (",", Some(open)) => {
-                // A tuple may need it.
-                let is_list = tokens.text(open) != "(" || tokens[open - 1].is_name();
-                let is_last = (at + 1..tokens.len()).find(is_kept) == Some(tokens[open].end - 1);
-                let is_wanted =
-                    self.program.solution().is_none() && tokens[at + 1].gap.contains('\n');
-                is_last && !is_wanted && is_list && is_plain()
-            }
-            ("{" | "}", _) => {
-                let list = self.program.item_at(at);
-                let mut left = list
-                    .children
-                    .iter()
-                    .map(|&id| self.program.items[id].tokens.start)
-                    .filter(is_kept);
-                let is_import = list.kind == ItemKind::List && tokens[list.tokens.start].is_import;
-                is_import
-                    && left.next().is_some_and(|first| tokens.text(first) != "self")
-                    && left.next().is_none()
-            }
-            _ => false,
-        }
-    }
-
-    /// A library loses its comments, but not those on its copyright.
-    fn copy_notice(&mut self, at: usize) {
-        let (program, gap) = (self.program, self.program.tokens[at].gap.trim());
-        let is_notice =
-            || ["copyright", "licen"].iter().any(|word| gap.to_lowercase().contains(word));
-        let item = program.tokens[at].item;
-        let starts_item = program.items[item].tokens.start == at;
-        let around = program.items[item].parent.filter(|_| starts_item).unwrap_or(item);
-        let is_kept = self.draft.text(program.items[around].tokens.end - 1).is_some();
-        if !gap.is_empty() && is_kept && is_notice() && self.notices.insert(gap) {
-            self.text += &format!("\n{gap}\n");
-        }
-    }
-
-    /// A snippet is for reading, so it keeps its lines. A bundle has a line for each item.
-    fn break_line(&mut self, last: usize, at: usize) {
+    /// Joins the gap `before` tokens that are left out with the gap after them, at `next`. The
+    /// comments above and beside an item that `is_gone` go with it.
+    fn gap_across(&self, before: &str, is_gone: bool, next: usize) -> String {
         let tokens = &self.program.tokens;
-        if self.program.solution().is_none() {
-            let indent =
-                tokens[at].gap.rsplit('\n').next().unwrap_or_default().replace('\t', "    ");
-            self.text +=
-                &format!("\n{}", "\t".repeat(indent.chars().take_while(|&x| x == ' ').count() / 4));
-        } else if tokens[last].kind == Kind::Doc
-            || tokens[last].item != tokens[at].item
-                && !tokens[at].is_import
-                && tokens.text(at) != "}"
-        {
-            self.text += "\n";
-        } else if self.needs_space(at, self.draft.text(at).unwrap_or_default()) {
-            self.text += " ";
+        let after = &*tokens[next].gap;
+        match (before.split_once('\n'), after.split_once('\n')) {
+            // A block comment may span lines, and so cannot be cut.
+            _ if before.contains("/*") || after.contains("/*") => format!("{before}{after}"),
+            (None, Some(_)) => after.into(),
+            (_, None) => before.into(),
+            (Some((end_of_line, above)), Some((_, below))) => {
+                let above = above.trim_end_matches([' ', '\t']);
+                let is_comment = |line: &&str| is_gone && line.contains('/');
+                let above: String =
+                    above.split_inclusive('\n').filter(|x| !is_comment(x)).collect();
+                let gap = format!("{end_of_line}\n{above}{below}");
+                if gap.contains("\n\n\n") { self.tidy_gap(gap, tokens.text(next)) } else { gap }
+            }
         }
     }
 
-    fn needs_space(&self, at: usize, text: &str) -> bool {
-        let tokens = &self.program.tokens;
-        let (Some(left), Some(right)) = (self.text.chars().next_back(), text.chars().next()) else {
-            return true;
+    /// Whether a token's whole item is left out, and not just an attribute of it.
+    fn is_gone(&self, at: usize) -> bool {
+        self.draft.text(self.program.item_at(at).tokens.end - 1).is_none()
+    }
+
+    /// Removes the empty lines that leaving things out has put together, or next to a brace.
+    fn tidy_gap(&self, mut gap: String, next: &str) -> String {
+        while gap.contains("\n\n\n") {
+            gap = gap.replace("\n\n\n", "\n\n");
+        }
+        let is_at_brace = self.file.source.ends_with('{') || next == "}" && gap.trim().is_empty();
+        let is_after_copyright = self.file.source.ends_with('\n') && gap.starts_with('\n');
+        if is_at_brace && gap.starts_with("\n\n") || is_after_copyright {
+            gap.remove(0);
+        }
+        gap
+    }
+
+    /// A line break between items, a space where one is needed, and nothing else.
+    fn compact_gap(&self, gap: &str, last: usize, at: usize, text: &str) -> &'static str {
+        let (tokens, source) = (&self.program.tokens, &self.file.source);
+        let starts_item =
+            tokens[last].item != tokens[at].item && !tokens[at].is_import && tokens.text(at) != "}";
+        if gap.contains('\n') && (starts_item || tokens[last].kind == Kind::Doc) {
+            return "\n";
+        }
+        let (Some(left), Some(right)) = (source.chars().next_back(), text.chars().next()) else {
+            return "";
         };
         let is_wordy = |x: char| x.is_alphanumeric() || !x.is_ascii() || "_\"'#".contains(x);
-        let is_number = self.text.ends_with(|x: char| x.is_ascii_digit() || x == '.');
+        // `1. .. 2.` and `pair.0 .1` need their spaces.
+        let is_number = source.ends_with(|x: char| x.is_ascii_digit() || x == '.');
         let would_join = is_wordy(left) && is_wordy(right)
             || is_number && (right == '.' || left == '.')
             || JOINED.contains(&&*String::from_iter([left, right]));
-        let may_show =
-            || tokens.calls_around(at).any(|call| self.quoting.contains(tokens.text(call)));
-        would_join || self.program.solution().is_none() && !self.text.ends_with("::") || may_show()
+        // A macro may turn its arguments into text, spaces and all.
+        let may_show = || tokens.calls_around(at).next().is_some();
+        if !gap.is_empty() && (would_join || may_show()) { " " } else { "" }
+    }
+
+    /// Writes the comments before a token if they are about copyright, and their module is kept.
+    fn copy_copyright(&mut self, at: usize) {
+        let (program, comments) = (self.program, self.program.tokens[at].gap.trim());
+        if comments.is_empty() {
+            return;
+        }
+        let is_notice = ["copyright", "licen"].iter().any(|x| comments.to_lowercase().contains(x));
+        let (id, item) = (program.tokens[at].item, program.item_at(at));
+        let is_inside = item.kind == ItemKind::Module && item.tokens.start != at;
+        let module = program.module_of(item.parent.filter(|_| !is_inside).unwrap_or(id));
+        let is_kept = self.draft.text(program.items[module].tokens.end - 1).is_some();
+        if is_notice && is_kept && self.copyrights.insert(comments) {
+            self.file.source += &format!("\n{comments}\n");
+        }
     }
 }
-
-/// The pairs of marks that are read as one token, or start a comment.
-const JOINED: [&str; 25] = [
-    "::", "->", "<-", "=>", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "+=", "-=", "*=", "/=",
-    "%=", "^=", "&=", "|=", "..", ".=", "//", "/*", "*/",
-];

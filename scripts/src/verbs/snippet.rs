@@ -1,13 +1,16 @@
-//! `cargo judge snippet`
+//! `cargo judge snippet`: library code to paste into a template.
 
 use crate::{bundler, terminal};
-use anstream::println;
+use anstream::{eprintln, println};
 use anyhow::Result;
 use judge_tests::Workspace;
 
 pub fn run(workspace: &Workspace, modules: &[String]) -> Result<()> {
     if !modules.is_empty() {
-        return terminal::print_source(&bundler::snippet(workspace, modules)?);
+        let snippet = bundler::snippet(workspace, modules)?;
+        terminal::print_source(&snippet)?;
+        eprintln!("the snippet has {} bytes", snippet.len());
+        return Ok(());
     }
     let modules = bundler::modules(workspace)?;
     let width = modules.iter().map(|(name, _)| name.len()).max().unwrap_or(0);

@@ -3,8 +3,10 @@
 mod builds;
 mod crates;
 mod editions;
+mod layout;
 mod macros;
 mod pruning;
+mod toolchains;
 
 use crate::sandbox::Sandbox;
 use crate::{compile, rustc, stdout};
@@ -20,6 +22,7 @@ pub fn app(editions: [&str; 2], main: &str, library: &[(&str, &str)]) -> Sandbox
     sandbox
 }
 
+/// Checks that the bundle of `app`, compiled in this edition, prints what Cargo's build prints.
 /// Returns the bundle.
 fn assert_faithful(sandbox: &Sandbox, edition: &str) -> String {
     let mut cargo = sandbox.workspace.cargo();
@@ -33,12 +36,13 @@ fn assert_faithful(sandbox: &Sandbox, edition: &str) -> String {
     source
 }
 
-/// Replaces the library, and the solution, of a workspace that `app` made.
+/// Replaces the solution and the library of a workspace that `app` made.
 pub fn rewrite(sandbox: &Sandbox, main: &str, library: &str) {
     sandbox.write("crates/app/src/main.rs", main);
     sandbox.write("crates/lib/src/lib.rs", library);
 }
 
+/// `assert_faithful` for a solution and a library that are both in edition 2021.
 fn same(main: &str, library: &[(&str, &str)]) -> String {
     assert_faithful(&app(["2021"; 2], main, library), "2021")
 }
@@ -46,13 +50,13 @@ fn same(main: &str, library: &[(&str, &str)]) -> String {
 #[test]
 fn literals_are_untouched() {
     let text = "pub const TEXT: [&str; 3] = [\"one\n        two // crate::x\n\n    /// lib::y\", \
-        r#\"\n    #[cfg(test)] \" /* 字\n\"#, \"a\\\n     b\"]; // gone\n\
-        pub fn mark<'a>(_: &'a u8) -> [char; 3] { ['\"', '{', /* gone */ '\\''] }";
+        r#\"\n    #[cfg(test)] \" /* 字\n\"#, \"a\\\n     b\"]; // kept\n\
+        pub fn mark<'a>(_: &'a u8) -> [char; 3] { ['\"', '{', /* kept */ '\\''] }";
     let main = format!(
         "{text}\nfn main() {{ println!(\"{{:?}}\", (TEXT, lib::TEXT, mark(&0), lib::mark(&0))) }}"
     );
     let source = same(&main, &[("src/lib.rs", text)]);
-    assert_eq!(source.matches("gone").count(), 2, "only the solution keeps its comments");
+    assert_eq!(source.matches(text).count(), 2, "the solution and the library are as written");
 }
 
 #[test]

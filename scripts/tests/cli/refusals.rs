@@ -1,6 +1,7 @@
 //! What cannot be bundled faithfully is refused, by name or by file and line.
 
 mod streams;
+mod traps;
 
 use crate::faithful::{app, rewrite};
 use predicates::prelude::*;
@@ -16,6 +17,10 @@ fn a_rare_construct_is_refused_with_its_file_and_line() {
         ("struct S; const A: fn() -> &'static str = || std::any::type_name::<S>();", "`type_name`"),
         (
             "struct S; const A: fn() = || { let x = std::any::type_name::<S>(); eprint!(\"{x}\"); print!(\"{x}\") };",
+            "`type_name`",
+        ),
+        (
+            "struct S; const A: fn() = || print!(\"{:?}\", std::marker::PhantomData::<S>);",
             "`type_name`",
         ),
         ("const A: fn() -> u32 = || std::panic::Location::caller().line();", "`Location::caller`"),
@@ -40,7 +45,8 @@ fn a_rare_construct_is_refused_with_its_file_and_line() {
 
 #[test]
 fn an_edition_that_would_change_a_meaning_is_refused() {
-    let loud = "struct A; impl Drop for A { fn drop(&mut self) { println!() } }";
+    let loud = "struct A; impl Drop for A { fn drop(&mut self) { println!() } } \
+        static mut LAST: u8 = 0; struct B(u8); impl Drop for B { fn drop(&mut self) { unsafe { LAST = self.0 } } }";
     for (editions, code) in [
         (["2018", "2021"], "println!(\"{}\", std::mem::size_of_val(&[1u8].into_iter().next()));"),
         (
@@ -48,6 +54,14 @@ fn an_edition_that_would_change_a_meaning_is_refused() {
             "let c = std::cell::RefCell::new(0); if let 1 = *c.borrow() {} else { c.replace(1); };",
         ),
         (["2024", "2021"], "fn a() -> A { A } let _a = (a(), 1); drop(&a())"),
+        // Two values of one type swap their turns.
+        (["2024", "2021"], "fn g() -> u8 { let _b = B(1); B(2).0 } g();"),
+        // A drop and a read of a static swap theirs.
+        (["2024", "2021"], "let x = { B(2).0 } + unsafe { LAST }; print!(\"{x}\");"),
+        (
+            ["2024", "2021"],
+            "use std::rc::Rc; let r = Rc::new(1); let x = { *r.clone() } + Rc::strong_count(&r); print!(\"{x}\");",
+        ),
     ] {
         let library = format!("{loud}\npub fn f() {{ {code} }}");
         let sandbox = app(editions, MAIN, &[("src/lib.rs", &library)]);
@@ -67,6 +81,25 @@ fn a_proc_macro_that_the_judge_lacks_is_refused_where_it_is_used() {
     sandbox.package("lib", "edition = '2021'\n[lib]\nproc-macro = true", &[]);
     let refusal = contains("main.rs:2").and(contains("`lib`: it is a proc macro"));
     sandbox.judge(&["bundle", "app"]).failure().stderr(refusal);
+}
+
+#[test]
+fn a_proc_macro_behind_a_library_is_named_with_advice_and_no_talk_of_editions() {
+    let main = "use lib::fastout;\n#[fastout] fn main() { lib::f() }";
+    let sandbox =
+        app(["2021"; 2], main, &[("src/lib.rs", "pub use derive::fastout; pub fn f() {}")]);
+    let source = "use proc_macro::TokenStream;
+        #[proc_macro_attribute] pub fn fastout(_: TokenStream, x: TokenStream) -> TokenStream { x }";
+    sandbox.package(
+        "derive",
+        "edition = '2021'\n[lib]\nproc-macro = true",
+        &[("src/lib.rs", source)],
+    );
+    sandbox.package("lib", "edition = '2018'\n[dependencies]\nderive.path = '../derive'", &[]);
+    let advice = contains("`derive`: it is a proc macro").and(contains("rewrite the code"));
+    let assert =
+        sandbox.judge(&["bundle", "app"]).failure().stderr(contains("main.rs:1").and(advice));
+    assert.stderr(contains("edition").not());
 }
 
 #[test]

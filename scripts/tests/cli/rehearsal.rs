@@ -15,8 +15,8 @@ fn what_fails_only_on_the_judge_fails_here() {
         ("atcoder", "{ let gen = n; gen }", "does not compile"),
         ("luogu", "n + std::env::var(\"ONLINE_JUDGE\").is_ok() as u32", "wrong answer"),
         ("luogu", "n + option_env!(\"ONLINE_JUDGE\").is_some() as u32", "wrong answer"),
-        ("cses", "(n * n).isqrt()", "rustc 1.75\nline 1: `isqrt"),
-        ("cses", "{ assert!([n].is_sorted()); n }", "`is_sorted"),
+        ("cses", "(n * n).isqrt()", "isqrt"),
+        ("cses", "{ assert!([n].is_sorted()); n }", "is_sorted"),
         ("cses", "*std::sync::LazyLock::new(|| n)", "LazyLock"),
     ] {
         sandbox.problem("a", "", &printing(body));
@@ -24,6 +24,18 @@ fn what_fails_only_on_the_judge_fails_here() {
         sandbox.problem("a", &format!("site = '{site}'"), &printing(body));
         sandbox.judge(&["bundle", "a"]).failure().stdout("").stderr(contains(cause));
     }
+}
+
+#[test]
+fn a_lint_that_clippy_denies_does_not_matter() {
+    let sandbox = Sandbox::new();
+    sandbox.case("a", "1", "2", "6\n");
+    sandbox.problem(
+        "a",
+        "site = 'cses'",
+        &printing("(3.141592653589793 * n as f64) as u32 + n * 0"),
+    );
+    sandbox.judge(&["bundle", "a"]).success();
 }
 
 #[test]

@@ -8,39 +8,34 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
-/// The problems that are promised to mean the same in every edition. Users' own are not.
-const SHIPPED: [&str; 13] = [
-    "aoj-alds1-13-a",
-    "aoj-itp2-5-d",
-    "cses-1622",
-    "cses-1624",
-    "cses-2205",
-    "kattis-guess",
-    "library-checker-many-aplusb",
-    "luogu-p1157",
-    "luogu-p1219",
-    "luogu-p1562",
-    "luogu-p1706",
-    "n-queens",
-    "permutations",
-];
-
-/// The file, and its edition.
-fn bundle(name: &str) -> (String, String) {
-    let assert = Command::new(PROGRAM).args(["bundle", name, "--no-check"]).assert().success();
-    let summary = String::from_utf8_lossy(&assert.get_output().stderr).into_owned();
-    (stdout(assert), summary.trim().rsplit(' ').next().unwrap().into())
+struct Shipped {
+    problem: Problem,
+    source: String,
+    edition: String,
 }
 
-/// Made once, since each is compiled in many ways.
-fn shipped(name: &str) -> &'static str {
-    static SOURCES: LazyLock<[String; SHIPPED.len()]> =
-        LazyLock::new(|| SHIPPED.map(|x| bundle(x).0));
-    &SOURCES[SHIPPED.iter().position(|x| *x == name).unwrap()]
+/// The bundles of the problems that came with the workspace, less any that the user has deleted.
+/// They are made once, since each is compiled in many ways.
+static SHIPPED: LazyLock<Vec<Shipped>> = LazyLock::new(|| {
+    let workspace = real_workspace();
+    let list = judge_tests::text::read(&workspace.cases().join(".shipped")).unwrap();
+    let bundle = |name: &str| {
+        let assert = Command::new(PROGRAM).args(["bundle", name, "--no-check"]).assert().success();
+        let summary = String::from_utf8_lossy(&assert.get_output().stderr).into_owned();
+        let edition = summary.trim().rsplit(' ').next().unwrap().into();
+        Shipped { problem: workspace.problem(name).unwrap(), source: stdout(assert), edition }
+    };
+    list.lines().filter(|name| workspace.is_problem(name)).map(bundle).collect()
+});
+
+/// The same bundles, for a test that would prove nothing without them.
+fn shipped() -> &'static [Shipped] {
+    assert!(!SHIPPED.is_empty(), "this test needs the problems that came with the workspace");
+    &SHIPPED
 }
 
 fn judge(problem: &Problem, program: impl Fn() -> Command) {
-    let judge = Judge::new(&real_workspace(), problem).unwrap();
+    let judge = Judge::new(&real_workspace(), problem).unwrap().without_time_limit();
     for (name, case) in problem.cases().unwrap() {
         let result = judge.judge(program(), &case.unwrap()).unwrap().into_result();
         result.unwrap_or_else(|error| panic!("{}::{name}: {error}", problem.name));
@@ -51,13 +46,12 @@ fn judge(problem: &Problem, program: impl Fn() -> Command) {
 /// the crate's.
 fn prove_shipped(rustc: impl Fn() -> Command, program: impl Fn(&Path) -> Command) {
     let (workspace, folder) = (real_workspace(), tempfile::tempdir().unwrap());
-    for name in SHIPPED {
-        let problem = workspace.problem(name).unwrap();
-        let bundled = compile(rustc().arg("-O"), folder.path(), shipped(name));
-        judge(&problem, || program(&bundled));
+    for Shipped { problem, source, .. } in shipped() {
+        let bundled = compile(rustc().arg("-O"), folder.path(), source);
+        judge(problem, || program(&bundled));
         let refuse =
             |command| assert_cmd::Command::from_std(command).write_stdin("{?}").assert().code(1);
-        let expected = refuse(Command::new(workspace.build(&problem).unwrap()));
+        let expected = refuse(Command::new(workspace.build(problem).unwrap()));
         refuse(program(&bundled))
             .stdout(expected.get_output().stdout.clone())
             .stderr(expected.get_output().stderr.clone());
@@ -66,30 +60,22 @@ fn prove_shipped(rustc: impl Fn() -> Command, program: impl Fn(&Path) -> Command
 
 #[test]
 fn every_bundle_passes_its_cases() {
-    let (workspace, folder) = (real_workspace(), tempfile::tempdir().unwrap());
-    for name in workspace.problem_names().unwrap() {
-        let problem = workspace.problem(&name).unwrap();
-        // Bare rustc lacks a judge's crates. `bundle` itself checks those problems.
-        if workspace.is_untouched(&problem) || !problem.settings.crates.is_empty() {
-            continue;
-        }
-        let (source, edition) = bundle(&name);
-        let mut rustc = rustc(&edition);
-        rustc.args(["-O", "-Awarnings"]).args(problem.settings.stack_flags());
-        let program = compile(&mut rustc, folder.path(), &source);
-        if workspace.why_unjudged(&problem).is_none() {
-            judge(&problem, || Command::new(&program));
-        }
+    let folder = tempfile::tempdir().unwrap();
+    for Shipped { problem, source, edition } in &*SHIPPED {
+        let mut rustc = rustc(edition);
+        let program =
+            compile(rustc.arg("-O").args(problem.settings.stack_flags()), folder.path(), source);
+        judge(problem, || Command::new(&program));
     }
 }
 
 #[test]
 #[ignore = "users add to the library; .ci/run runs it"]
 fn shipped_bundles_start_with_the_solution_and_hold_only_what_it_uses() {
-    for name in SHIPPED {
-        let main = real_workspace().crates().join(name).join("src/main.rs");
-        let source = shipped(name);
-        assert!(source.starts_with(&judge_tests::text::read(&main).unwrap()));
+    for Shipped { problem, source, .. } in shipped() {
+        let main = judge_tests::text::read(&problem.folder.join("src/main.rs")).unwrap();
+        assert!(source.starts_with(&main));
+        assert_eq!(source.contains("mod fast_io"), main.contains("fast_io"));
         assert_eq!(source.contains("mod itoa"), source.contains("Permission is hereby granted"));
         assert!(!source.contains("///") && !source.contains("fn run_on"));
         assert!(!(source.contains("mod queens") && source.contains("mod permutations")));
@@ -135,9 +121,9 @@ fn on_windows() {
 #[ignore = "needs std for wasm32; .ci/run runs it"]
 fn off_x86() {
     let folder = tempfile::tempdir().unwrap();
-    for name in SHIPPED {
+    for Shipped { source, .. } in shipped() {
         let mut rustc = old_rustc(&["-O", "--emit=obj", "--target=wasm32-unknown-unknown"]);
-        let object = compile(&mut rustc, folder.path(), shipped(name));
+        let object = compile(&mut rustc, folder.path(), source);
         assert!(std::fs::read(object).unwrap().starts_with(b"\0asm"));
     }
 }

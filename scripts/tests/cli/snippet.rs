@@ -1,4 +1,4 @@
-//! `cargo judge snippet`
+//! `cargo judge snippet`: what it prints compiles in any template, and holds only what is asked.
 
 use crate::sandbox::Sandbox;
 use crate::{compile, rustc, stdout};
@@ -28,7 +28,19 @@ fn a_snippet_compiles_above_or_below_a_template_in_every_edition() {
         syn::Item::Mod(module) => module.ident.to_string(),
         _ => panic!("a snippet has only modules"),
     });
-    assert_eq!(names.collect::<Vec<_>>(), ["contest_kit", "itoa"]);
+    assert_eq!(names.collect::<Vec<_>>(), ["contest_kit"]);
+}
+
+#[test]
+fn a_snippet_says_its_size_and_formatting_leaves_it_alone() {
+    let sandbox = Sandbox::new();
+    let assert = sandbox.judge(&["snippet", "io"]).success();
+    let size = format!("{} bytes", assert.get_output().stdout.len());
+    let snippet = stdout(assert.stderr(contains(size)));
+    let mut rustfmt = assert_cmd::Command::new("rustfmt");
+    let formatted =
+        rustfmt.arg("--edition=2021").write_stdin(format!("fn main(){{}}\n\n{snippet}"));
+    formatted.assert().success().stdout(format!("fn main() {{}}\n\n{snippet}"));
 }
 
 #[test]

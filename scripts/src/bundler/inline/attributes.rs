@@ -1,10 +1,11 @@
 //! Removing the attributes that a bundle has no use for.
 
 use super::Inliner;
-use crate::bundler::load::Built;
+use crate::bundler::load::Conditions;
+use crate::bundler::source::Built;
 use std::ops::Range;
 
-/// How the names of some lints that only warn begin.
+/// The starts of the names of common lints that only warn. A library's module allows all warnings.
 const MINOR_LINTS: [&str; 6] = ["clippy", "dead_code", "deprecated", "missing_", "non_", "unused"];
 
 impl Inliner<'_, '_> {
@@ -12,7 +13,7 @@ impl Inliner<'_, '_> {
         let tokens = &self.program.tokens;
         for at in self.draft.kept().collect::<Vec<_>>() {
             let Some(attribute) = tokens.attribute(at) else { continue };
-            // A macro may be matching on it, or may repeat it.
+            // An attribute in a macro's call or matcher stays, as the rule may require it.
             let is_plain = || {
                 (tokens.calls_around(at).next().is_none()
                     || tokens.text(attribute.start) == "macro_export")
@@ -27,7 +28,8 @@ impl Inliner<'_, '_> {
 
     fn is_needless(&self, attribute: Range<usize>) -> bool {
         let (tokens, at) = (&self.program.tokens, attribute.start);
-        let condition = || self.reader(at).conditions(self.rustc).of_call(tokens, at + 1);
+        let condition =
+            || Conditions::of(self.configured_by(at), self.rustc).of_call(tokens, at + 1);
         let is_minor_lint = |lint: &Range<usize>| {
             MINOR_LINTS.iter().any(|x| tokens.text(lint.start).starts_with(x))
         };

@@ -1,11 +1,12 @@
 //! Settling the conditions that Cargo decides: features, and the cfgs of build scripts.
 
 use super::Inliner;
-use crate::bundler::tokens::Kind;
+use crate::bundler::source::Kind;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// An option that holds on every judge, to stand in for a feature whose name a macro is given.
+/// A cfg that holds on every judge. A macro with `cfg!(feature = $name)` has no place for `all()`,
+/// so it gets this key, and each call with a feature that is on gets this value.
 const STAND_IN: (&str, &str) = ("target_endian", "\"little\"");
 
 impl Inliner<'_, '_> {
@@ -13,9 +14,7 @@ impl Inliner<'_, '_> {
     pub(super) fn settle_conditions(&mut self) {
         let (program, tokens) = (self.program, &self.program.tokens);
         let takes_name = |at| tokens.starts(at, &["feature", "=", "$"]);
-        let given_names = program.macros.with(|at, found| {
-            takes_name(at) || found.contains(tokens.text(at)) && tokens.call(at).is_some()
-        });
+        let given_names = program.macros.containing(tokens, takes_name);
         let from_scripts: BTreeSet<_> = program
             .crates
             .iter()
@@ -26,7 +25,7 @@ impl Inliner<'_, '_> {
         for at in self.draft.kept().collect::<Vec<_>>() {
             let passes_name =
                 || tokens.calls_around(at).any(|call| given_names.contains(tokens.text(call)));
-            let is_set = |option: &str| self.reader(at).options.contains(option);
+            let is_set = |option: &str| self.configured_by(at).options.contains(option);
             if takes_name(at) && !tokens.is_in_matcher(at) {
                 self.draft.set(at, STAND_IN.0);
             } else if tokens[at].kind == Kind::Literal
@@ -67,7 +66,7 @@ impl Inliner<'_, '_> {
             .then_some(at..end)
     }
 
-    /// Whether `feature = "…"` is an argument of a macro with a rule that spells out `feature =`.
+    /// Whether `feature = "…"` is an argument of a macro with a rule like `(feature = $x:literal)`.
     fn is_matched_as_name(&self, at: usize) -> bool {
         let tokens = &self.program.tokens;
         let mut rules =

@@ -2,10 +2,10 @@
 //! bundle, so in its place imports carry the macro up to the root of its library.
 
 use super::Inliner;
-use crate::bundler::program::{Extern, ItemKind};
+use crate::bundler::source::{Extern, ItemKind};
 use std::collections::BTreeSet;
 
-/// In each module with exported macros, the module that gives them a path.
+/// The name of the submodule that re-exports a module's exported macros, and those below it.
 const EXPORTS: &str = "macros_";
 
 impl Inliner<'_, '_> {
@@ -19,10 +19,10 @@ impl Inliner<'_, '_> {
                 let own = exports.iter().filter(|export| export.0 == id).map(|x| x.1.to_string());
                 let below = format!("super::{}::{EXPORTS}::*", item.name);
                 for path in own.chain((item.kind == ItemKind::Module).then_some(below)) {
-                    lines += &format!("{}pub(crate) use {path};", self.conditions_of(id));
+                    lines += &format!("\n    {}pub(crate) use {path};", self.conditions_of(id));
                 }
             }
-            self.add_to_module(module, format!("pub(crate) mod {EXPORTS}{{{lines}}}"));
+            self.add_to_module(module, format!("pub(crate) mod {EXPORTS} {{{lines}\n}}"));
             if program.items[module].parent.is_none() {
                 self.add_to_module(module, format!("pub(crate) use self::{EXPORTS}::*;"));
             }
@@ -31,6 +31,7 @@ impl Inliner<'_, '_> {
         self.rewrite_macro_paths(&exports);
     }
 
+    /// The `#[cfg]` attributes of an item, which an import of that item must have too.
     fn conditions_of(&self, item: usize) -> String {
         let tokens = &self.program.tokens;
         let attributes = tokens.attributes(self.program.items[item].tokens.start).into_iter();
@@ -41,7 +42,7 @@ impl Inliner<'_, '_> {
             .collect()
     }
 
-    /// Gives each module what `#[macro_use] extern crate` gave it.
+    /// Imports into each module the macros that `#[macro_use] extern crate` let it call.
     fn import_macros(&mut self, exports: &[(usize, &str)]) {
         let (program, tokens) = (self.program, &self.program.tokens);
         let kept = || (0..program.items.len()).filter(|&id| self.selection.has(id));
@@ -87,6 +88,7 @@ impl Inliner<'_, '_> {
         lines.into_iter().for_each(|(module, line)| self.add_to_module(module, line));
     }
 
+    /// Keeps each call and each `pub use` of a macro pointing at the macro that it meant.
     fn rewrite_macro_paths(&mut self, exports: &[(usize, &str)]) {
         let (program, tokens) = (self.program, &self.program.tokens);
         let is_export = |at| exports.iter().any(|&(_, name)| name == tokens.text(at));
@@ -110,12 +112,11 @@ impl Inliner<'_, '_> {
                 }
             } else if tokens[at].is_head && tokens.call(at).is_some() && program.is_library(item) {
                 let export = program.attribute(item, "macro_export");
+                // `#[macro_export(local_inner_macros)]` puts `$crate::` before each inner call.
                 if export.is_some_and(|attribute| tokens.has(attribute, "local_inner_macros")) {
                     self.draft
                         .prepend(at, &format!("{}::", self.path_to(program.items[item].krate)));
-                } else if defines(word, false)
-                    && !defines(word, true)
-                    && self.selection.reader(at) != 0
+                } else if defines(word, false) && !defines(word, true) && self.compiled_in(at) != 0
                 {
                     // The solution comes first, so its own `println!` would reach the libraries.
                     self.draft.prepend(at, "std::");

@@ -1,10 +1,9 @@
 //! Pointing paths at the modules that the libraries have become.
 
 use super::Inliner;
-use crate::bundler::program::{Extern, ItemKind};
-use crate::bundler::tokens::Kind;
+use crate::bundler::source::{Extern, ItemKind, Kind};
 
-/// The module in which a macro finds the crates whose names it is given to import from.
+/// The name of the module in which a macro's `use $name::*` finds the crate that it is given.
 const CRATES: &str = "crates_";
 
 impl Inliner<'_, '_> {
@@ -33,10 +32,14 @@ impl Inliner<'_, '_> {
             }
         }
         for (root, lines) in std::mem::take(&mut self.named_crates) {
-            self.add_to_module(root, format!("pub mod {CRATES}{{{}}}", String::from_iter(lines)));
+            self.add_to_module(
+                root,
+                format!("pub mod {CRATES} {{{}\n}}", String::from_iter(lines)),
+            );
         }
     }
 
+    /// Respells a library's `crate` or `$crate` as the path of that library's module.
     fn own_crate(&mut self, at: usize) {
         let tokens = &self.program.tokens;
         if tokens.previous(at) == "$" {
@@ -44,13 +47,29 @@ impl Inliner<'_, '_> {
             self.draft.replace(at - 1..at + 1, self.path_to(self.program.item_at(at).krate));
             return;
         }
-        let path = self.path_to(self.selection.reader(at));
-        // The solution must not gain sight of what a library keeps to itself.
-        let is_visibility = tokens.follows(at, &["pub", "("]) && tokens.next(at) == ")";
-        self.draft
-            .set(at, if is_visibility && path != "crate" { format!("in {path}") } else { path });
+        let path = self.path_to(self.compiled_in(at));
+        if !tokens.follows(at, &["pub", "("]) || tokens.next(at) != ")" {
+            self.draft.set(at, path);
+        } else if path != "crate" && self.is_named_by_other_crates(at + 2) {
+            // In one file, `pub(crate) fn drop` would hide std's from a solution with `use lib::*`.
+            self.draft.set(at, format!("in {path}"));
+        }
     }
 
+    /// Whether another crate's kept code may have the name of the item or field that starts here.
+    fn is_named_by_other_crates(&self, start: usize) -> bool {
+        let (program, tokens) = (self.program, &self.program.tokens);
+        let name = (start..tokens.len()).find(|&at| tokens[at].is_name() || tokens.text(at) == "$");
+        let Some(name) = name.filter(|&at| tokens[at].is_name() && !tokens[at].is_import) else {
+            return true;
+        };
+        let krate = program.item_at(start).krate;
+        let mut users = program.crates.iter().filter(|x| x.inlined().any(|used| used == krate));
+        let is_namesake = |at| tokens.text(at) == tokens.text(name) && self.selection.has_token(at);
+        users.any(|user| program.tokens_of(user).any(is_namesake))
+    }
+
+    /// Respells the name of a dependency at the start of a path.
     fn other_crate(&mut self, at: usize, found: &Extern) {
         let (program, tokens) = (self.program, &self.program.tokens);
         let word = tokens.text(at);
@@ -61,6 +80,7 @@ impl Inliner<'_, '_> {
             Extern::Provided(linked) if linked.name != word => format!("::{}", linked.name),
             _ => return,
         };
+        // At the top level of the solution, `library::f()` already finds the module.
         let is_in_scope = program.crate_at(at).is_solution
             && program.module_of(tokens[at].item) == 0
             && !tokens.groups(at).any(|open| {
@@ -71,7 +91,6 @@ impl Inliner<'_, '_> {
         }
         let own_import = tokens.own_import(at);
         own_import.into_iter().for_each(|own| self.draft.set(own, format!("self as {word}")));
-        self.exposes_crates |= own_import.is_some() || tokens.next(at) != "::";
         let is_bare = !matches!(tokens.next(at), "::" | "as");
         self.draft.replace(start..at + 1, if is_bare { format!("{path} as {word}") } else { path });
     }
@@ -83,7 +102,8 @@ impl Inliner<'_, '_> {
         let own = (name == "self").then(|| Extern::Inlined(program.items[item].krate));
         let target = own.or(program.extern_at(start + 2).cloned());
         let macro_use = program.attribute(item, "macro_use");
-        // Only the root of a crate may import macros so. std's are there already.
+        // `#[macro_use] extern crate` is allowed only at the root of a crate. It moves there for a
+        // crate of the judge's, and `exports` takes its place for an inlined one.
         if let Some(attribute) = macro_use
             .filter(|_| program.is_library(item) || matches!(target, Some(Extern::Inlined(_))))
         {
@@ -102,7 +122,6 @@ impl Inliner<'_, '_> {
                 } else {
                     "#[allow(unused_imports)] "
                 };
-                self.exposes_crates |= is_public;
                 self.draft
                     .replace(start..start + 3, format!("{lint}use {}{alias}", self.path_to(krate)));
             }
@@ -113,7 +132,8 @@ impl Inliner<'_, '_> {
         }
     }
 
-    /// A crate's name as a macro's argument has to stay one word.
+    /// Makes a crate's name work as a macro's argument, as in `export!(first)`. The name has to stay
+    /// one word, so the macro's imports are pointed at `CRATES`, or the name is imported nearby.
     fn argument(&mut self, at: usize, found: &Extern) {
         let (program, tokens) = (self.program, &self.program.tokens);
         let &Extern::Inlined(krate) = found else { return };
@@ -121,14 +141,19 @@ impl Inliner<'_, '_> {
         let rules =
             tokens.calls_around(at).take(1).flat_map(|call| program.macros.expansion(tokens, call));
         let heads = rules.filter(|&at| tokens.text(at) == "$" && tokens.next(at) != "crate");
+        let is_declared = |at: usize| tokens.follows(at, &["extern", "crate"]);
         let imports: Vec<_> = heads
-            .filter(|&at| tokens.previous(at) == "use" || tokens.follows(at, &["use", "::"]))
+            .filter(|&at| {
+                tokens.previous(at) == "use"
+                    || tokens.follows(at, &["use", "::"])
+                    || is_declared(at)
+            })
             .collect();
         for &head in imports.iter().filter(|&&head| self.selection.has_token(head)) {
-            self.draft.replace(
-                tokens.path_start(head)..head + 1,
-                format!("{}::{CRATES}::$", self.path_to(caller)),
-            );
+            let (start, keyword) =
+                if is_declared(head) { (head - 2, "use ") } else { (tokens.path_start(head), "") };
+            let path = format!("{keyword}{}::{CRATES}::$", self.path_to(caller));
+            self.draft.replace(start..head + 1, path);
         }
         let module = program.module_of(tokens[at].item);
         let is_imported = program.items_within(module).any(|id| {
@@ -137,8 +162,7 @@ impl Inliner<'_, '_> {
                 && program.items[id].kind != ItemKind::Call
         });
         if !imports.is_empty() {
-            self.exposes_crates = true;
-            let line = format!("pub use {} as {};", self.path_to(krate), tokens.text(at));
+            let line = format!("\n    pub use {} as {};", self.path_to(krate), tokens.text(at));
             self.named_crates.entry(program.crates[caller].root).or_default().insert(line);
         } else if !is_imported && (module != 0 || program.crates[krate].module != tokens.text(at)) {
             self.add_to_module(
@@ -148,7 +172,8 @@ impl Inliner<'_, '_> {
         }
     }
 
-    /// The first word of a library's path, when it is no other crate's name.
+    /// Respells the first word of a library's path, where that is not the name of a dependency. In
+    /// edition 2015, `use a::b` and `::a::b` start at the root of the crate.
     fn library_head(&mut self, at: usize) {
         let (program, tokens) = (self.program, &self.program.tokens);
         let word = tokens.text(at);
@@ -169,8 +194,8 @@ impl Inliner<'_, '_> {
         }
     }
 
-    /// Whether a crate's name at the start of a path stands for something nearer. A wrong guess
-    /// fails the proof.
+    /// Whether a crate's name at the start of a path stands for something nearer, as `itoa::X` does
+    /// after `mod itoa { … }`. This is a guess, and a wrong one fails the proof.
     pub(super) fn is_shadowed(&self, at: usize) -> bool {
         let (program, tokens) = (self.program, &self.program.tokens);
         let name = tokens.text(at);
@@ -206,6 +231,7 @@ impl Inliner<'_, '_> {
                 || (nearby().any(is_imported) || has_glob()) && is_declared_somewhere())
     }
 
+    /// The path of a crate's root in the bundle.
     pub(super) fn path_to(&self, krate: usize) -> String {
         let krate = &self.program.crates[krate];
         if krate.is_solution { "crate".into() } else { format!("crate::{}", krate.module) }

@@ -1,44 +1,34 @@
-//! Which builds a piece of code is part of.
+//! Evaluating `cfg` conditions, to tell which builds each token is part of.
 
-use crate::bundler::macros::Macros;
-use crate::bundler::tokens::{Kind, Tokens};
+use crate::bundler::rustc::Rustc;
+use crate::bundler::source::{Built, Crate, Kind, Macros, Tokens};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// In this order, `all` is the least of its parts and `any` the greatest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Built {
-    /// Cargo leaves it out, as it does tests.
-    Never,
-    /// Not in the judge's build as this machine makes it, but perhaps on another platform.
-    Elsewhere,
-    /// A macro decides, so it may be built here and elsewhere in different ways.
-    Perhaps,
-    Here,
-    Always,
-}
-
-impl Built {
-    /// Whether some build may need more for this code than the compiler here has told.
-    pub fn is_uncertain(self) -> bool {
-        matches!(self, Built::Elsewhere | Built::Perhaps)
-    }
-}
-
+/// The cfgs under which one crate is compiled.
 pub struct Conditions<'a> {
-    /// The cfgs that Cargo sets for this crate.
-    pub cargo: &'a BTreeSet<String>,
-    /// Those that rustc and the judge set.
-    pub host: &'a BTreeSet<String>,
-    /// Only then may someone build it with a cfg of their own.
-    pub is_users_own: bool,
+    /// The cfgs that Cargo sets for this crate, which are the same on every machine.
+    cargo: &'a BTreeSet<String>,
+    /// The cfgs that rustc and the judge set.
+    host: &'a BTreeSet<String>,
+    /// The user may build their own crate with a cfg of their choosing, such as `--cfg local`. In
+    /// a crate from a registry, an unknown cfg is taken to be off everywhere.
+    is_users_own: bool,
 }
 
-impl Conditions<'_> {
-    pub fn evaluate(&self, tokens: &Tokens, condition: Range<usize>) -> Built {
+impl<'a> Conditions<'a> {
+    pub fn of(krate: &'a Crate, rustc: &'a Rustc) -> Conditions<'a> {
+        Conditions {
+            cargo: &krate.options,
+            host: &rustc.cfgs,
+            is_users_own: krate.notice.is_none(),
+        }
+    }
+
+    fn evaluate(&self, tokens: &Tokens, condition: Range<usize>) -> Built {
         let name = tokens.text(condition.start);
         if condition.is_empty() || tokens.has(condition.clone(), "$") {
-            return Built::Perhaps;
+            return Built::DecidedByMacro;
         }
         let parts = || tokens.list(tokens.inside(condition.start + 1)).into_iter();
         let values = || parts().map(|part| self.evaluate(tokens, part));
@@ -51,7 +41,7 @@ impl Conditions<'_> {
                 Some(Built::Elsewhere) => Built::Here,
                 Some(Built::Always) => Built::Never,
                 Some(Built::Here) => Built::Elsewhere,
-                Some(Built::Perhaps) | None => Built::Perhaps,
+                Some(Built::DecidedByMacro) | None => Built::DecidedByMacro,
             },
             _ if name == "true" || self.cargo.contains(&option) => Built::Always,
             "false" | "feature" | "test" | "doc" | "doctest" | "docsrs" | "miri" => Built::Never,
@@ -64,7 +54,7 @@ impl Conditions<'_> {
         }
     }
 
-    /// Where an attribute lets the code that it stands on be built.
+    /// The builds that have the code which this attribute stands on.
     pub fn of_attribute(&self, tokens: &Tokens, attribute: Range<usize>) -> Built {
         match tokens.text(attribute.start) {
             "test" | "bench" if attribute.len() == 1 => Built::Never,
@@ -73,10 +63,10 @@ impl Conditions<'_> {
         }
     }
 
-    /// The condition that comes first in the brackets of `cfg`, `cfg_attr` or `cfg!`.
+    /// Evaluates the condition of a `cfg`, `cfg_attr` or `cfg!` whose bracket opens at `open`.
     pub fn of_call(&self, tokens: &Tokens, open: usize) -> Built {
         let first = tokens.list(tokens.inside(open)).into_iter().next();
-        first.map_or(Built::Perhaps, |condition| self.evaluate(tokens, condition))
+        first.map_or(Built::DecidedByMacro, |condition| self.evaluate(tokens, condition))
     }
 
     /// Sets `built` on the tokens of a crate.
@@ -92,11 +82,11 @@ impl Conditions<'_> {
                     limit(tokens, extent(tokens, at), built);
                 }
             }
-            // These choose among branches in ways of their own.
+            // These two macros choose among their arguments, by a syntax that is not read here.
             if let Some(arguments) = tokens.call(at)
                 && matches!(tokens.text(at), "cfg_select" | "cfg_if")
             {
-                limit(tokens, arguments, Built::Perhaps);
+                limit(tokens, arguments, Built::DecidedByMacro);
             }
         }
     }
@@ -111,28 +101,29 @@ impl Conditions<'_> {
                     && self.of_call(tokens, open) < Built::Here
             })
         };
-        tokens[at].built < Built::Perhaps || tokens.groups(at).any(is_idle_block)
+        tokens[at].built < Built::DecidedByMacro || tokens.groups(at).any(is_idle_block)
     }
 }
 
-/// A macro with code for another build may put its arguments there.
+/// Marks the arguments of each macro that has code for another build, since they may end up in it:
+/// `trace!(x)` uses `x` only where `#[cfg(debug_assertions)] eprintln!("{}", $x)` is built.
 pub fn mark_arguments(tokens: &mut Tokens, macros: &Macros) {
-    let conditional = macros.with(|at, found| {
-        tokens[at].built.is_uncertain()
-            || found.contains(tokens.text(at)) && tokens.call(at).is_some()
-    });
+    let conditional = macros.containing(tokens, |at| tokens[at].built.is_uncertain());
     for at in 0..tokens.len() {
         if let Some(arguments) = tokens.call(at).filter(|_| conditional.contains(tokens.text(at))) {
-            limit(tokens, arguments, Built::Perhaps);
+            limit(tokens, arguments, Built::DecidedByMacro);
         }
     }
 }
 
+/// Narrows the builds that these tokens are part of to at most `built`.
 pub fn limit(tokens: &mut Tokens, range: Range<usize>, built: Built) {
     tokens[range].iter_mut().for_each(|token| token.built = token.built.min(built));
 }
 
-/// The attribute at `at` with what it stands on. This has to work inside macros too.
+/// The attribute at `at`, together with the item, statement, field or arm that it stands on. syn
+/// cannot tell this inside a macro, so the end is found from the first keyword: a field ends at a
+/// comma, `fn` at its closing brace, and `let` at a semicolon.
 fn extent(tokens: &Tokens, mut at: usize) -> Range<usize> {
     let (start, around) = (at, tokens[at].parent.map_or(0..tokens.len(), |x| tokens.inside(x)));
     if tokens.next(at) == "!" {

@@ -1,9 +1,7 @@
 //! Reading a crate's modules and included files into one list of tokens.
 
-use super::cfg::{Built, Conditions};
-use super::lexer::lex;
-use crate::bundler::program::Crate;
-use crate::bundler::tokens::{Kind, Token, Tokens};
+use super::cfg::Conditions;
+use crate::bundler::source::{Built, Crate, Kind, Token, Tokens, lex};
 use anyhow::{Result, anyhow, ensure};
 use judge_tests::text;
 use proc_macro2::Literal;
@@ -13,9 +11,14 @@ use std::path::{Path, PathBuf};
 /// A larger crate from a registry, such as libc, would take minutes to survey.
 const MOST_TOKENS: usize = 100_000;
 
-/// Where a module's children are looked for.
+const UNREAD_INCLUDE: &str = "an included file whose path is computed, or is in a macro's \
+    definition: give a literal path, outside any macro";
+
+/// Where the files of a module's submodules are looked for.
 struct Folders {
+    /// The folder for a plain `mod name;`.
     by_name: PathBuf,
+    /// The folder that a `#[path = "…"]` is relative to.
     by_path: PathBuf,
 }
 
@@ -24,15 +27,18 @@ struct Reader<'a> {
     conditions: &'a Conditions<'a>,
     /// The files that are being read, to notice one that includes itself.
     open: Vec<PathBuf>,
+    /// The tokens that have been read so far.
     read: Vec<Token>,
-    /// Comments that stood before a token which was left out.
+    /// The layout and comments from before tokens that were left out, to go before the next one.
     comments: String,
 }
 
-/// The first and last tokens are empty.
+/// Reads a crate from its root file. The result starts and ends with an empty token.
 pub fn read(krate: &Crate, conditions: &Conditions) -> Result<Tokens> {
     let read = vec![Token::new("", &krate.file.as_path().into())];
-    let mut reader = Reader { krate, conditions, open: Vec::new(), read, comments: String::new() };
+    // A library's first line comes below the `mod name {` that it is wrapped in.
+    let comments = if krate.is_solution { "" } else { "\n" }.into();
+    let mut reader = Reader { krate, conditions, open: Vec::new(), read, comments };
     let folder = krate.file.with_file_name("");
     reader.file(&krate.file, &Folders { by_name: folder.clone(), by_path: folder })?;
     Ok(Tokens::new(reader.read))
@@ -58,7 +64,7 @@ impl Reader<'_> {
             path.display()
         );
         let is_small = self.krate.notice.is_none() || self.read.len() + tokens.len() <= MOST_TOKENS;
-        ensure!(is_small, "it has more than {MOST_TOKENS} tokens");
+        ensure!(is_small, "it is too large, with more than {MOST_TOKENS} tokens");
         self.open.push(canonical);
         self.copy(&tokens, 0..tokens.len(), folders)?;
         self.open.pop();
@@ -86,30 +92,33 @@ impl Reader<'_> {
         self.read.push(token);
     }
 
-    /// A library loses its docs, and the deprecations that would clash with the survey's marks.
+    /// If what starts at `at` is to be left out of a library, returns the index after it. That is
+    /// so for docs, for `#[deprecated]`, which would clash with the survey's marks, and for
+    /// `#[non_exhaustive]`, which changes the IR of other crates and means nothing within one.
     fn skip_documentation(&mut self, tokens: &Tokens, at: usize) -> Option<usize> {
-        let (end, is_deprecation) = match tokens.attribute(at) {
+        let (end, is_doc) = match tokens.attribute(at) {
             Some(attribute) if !tokens.has(attribute.clone(), "$") => {
                 let name = tokens.text(attribute.start);
-                let is_deprecation = name == "deprecated"
+                let is_unwanted = matches!(name, "doc" | "deprecated" | "non_exhaustive")
                     || name == "cfg_attr" && tokens.has(attribute.clone(), "deprecated");
-                (is_deprecation || name == "doc").then_some((attribute.end + 1, is_deprecation))?
+                is_unwanted.then_some((attribute.end + 1, name == "doc"))?
             }
-            _ => (tokens[at].kind == Kind::Doc).then_some((at + 1, false))?,
+            _ => (tokens[at].kind == Kind::Doc).then_some((at + 1, true))?,
         };
-        // A macro may be matching on docs.
+        // A macro may require the docs in its arguments, with a rule such as `#[doc = $text:expr]`.
         let is_argument = tokens.calls_around(at).any(|call| tokens.text(call) != "thread_local");
-        if self.krate.is_solution || tokens.is_in_matcher(at) || is_argument && !is_deprecation {
+        if self.krate.is_solution || tokens.is_in_matcher(at) || is_argument && is_doc {
             return None;
         }
         if let Some(last) =
             self.read.last_mut().filter(|_| matches!(tokens.text(at).get(..3), Some("//!" | "/*!")))
         {
-            last.doc.get_or_insert(tokens.text(at).into());
+            last.module_doc.get_or_insert(tokens.text(at).into());
         }
-        if tokens[at].gap.contains('/') {
-            self.comments += &tokens[at].gap;
-        }
+        // The line that is left out takes its line break with it, but not an empty line above it.
+        let gap = &*tokens[at].gap;
+        let above = gap.trim_end_matches([' ', '\t']).strip_suffix('\n');
+        self.comments += above.filter(|_| tokens[end].gap.starts_with('\n')).unwrap_or(gap);
         Some(end)
     }
 
@@ -120,7 +129,7 @@ impl Reader<'_> {
             return Ok(None);
         }
         let attributes = tokens.attributes(item_start(tokens, at));
-        let (path, fault) = self.path_attribute(tokens, &attributes);
+        let (path, refusal) = self.path_attribute(tokens, &attributes);
         let path = path.map(|path| folders.by_path.join(path));
         let by_name = folders.by_name.join(tokens.text(name).trim_start_matches("r#"));
         if tokens.text(body) == "{" {
@@ -138,7 +147,7 @@ impl Reader<'_> {
         let Some(file) = file.filter(|_| !attributes.iter().any(is_left_out)) else {
             return Ok(None);
         };
-        self.push(Token { fault, ..tokens[at].clone() });
+        self.push(Token { refusal, ..tokens[at].clone() });
         self.push(tokens[name].clone());
         self.push(Token { text: "{".into(), gap: " ".into(), ..tokens[body].clone() });
         self.comments = "\n".into();
@@ -149,19 +158,20 @@ impl Reader<'_> {
         Ok(Some(body + 1))
     }
 
-    /// Gives the empty token that ends a file a text, on a line of its own.
+    /// Turns the empty token at the end of a file into a closing bracket on a line of its own.
     fn end_file(&mut self, text: &str) {
         let last = self.read.last_mut().expect("a file has a last token");
         (last.text, last.gap) = (text.into(), format!("{}\n", last.gap.trim_end()));
     }
 
-    /// The path that a module's attributes give here, and the fault if it differs elsewhere.
+    /// The path that a module's attributes give on this machine, and a refusal if that depends on
+    /// the machine.
     fn path_attribute(
         &self,
         tokens: &Tokens,
         attributes: &[Range<usize>],
     ) -> (Option<String>, Option<&'static str>) {
-        let (mut path, mut fault) = (None, None);
+        let (mut path, mut refusal) = (None, None);
         for attribute in attributes {
             let Some(key) = attribute.clone().find(|&at| tokens.starts(at, &["path", "="])) else {
                 continue;
@@ -171,12 +181,12 @@ impl Reader<'_> {
                 _ => Built::Always,
             };
             if matches!(built, Built::Here | Built::Elsewhere) {
-                fault =
+                refusal =
                     Some("a module whose path is conditional: give each file a `mod` of its own");
             }
             path = path.or(tokens[key + 2].string().filter(|_| built >= Built::Here));
         }
-        (path, fault)
+        (path, refusal)
     }
 
     /// Copies what an `include` macro stands for, and returns the index after the call.
@@ -190,8 +200,8 @@ impl Reader<'_> {
         let Some(file) =
             path.map(|path| tokens[at].file.with_file_name(path)).filter(|x| x.is_file())
         else {
-            let fault = Some("an included file whose path is not a literal, or is in a macro");
-            self.push(Token { fault, ..tokens[at].clone() });
+            let refusal = Some(UNREAD_INCLUDE);
+            self.push(Token { refusal, ..tokens[at].clone() });
             return Ok(Some(at + 1));
         };
         self.read.truncate(self.read.len() - (at - start));
@@ -200,6 +210,7 @@ impl Reader<'_> {
         match tokens.text(at) {
             "include_bytes" => self.push(literal(Literal::byte_string(&std::fs::read(&file)?))),
             "include_str" => self.push(literal(Literal::string(&std::fs::read_to_string(&file)?))),
+            // `include!("items.rs");` stands for items, and any other `include!` for an expression.
             _ if tokens.text(end) == ";"
                 && matches!(tokens.previous(start), "" | ";" | "{" | "}") =>
             {

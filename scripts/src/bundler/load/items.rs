@@ -1,16 +1,14 @@
 //! Dividing a crate into items, with syn.
 
 use super::cfg::{self, Conditions};
-use crate::bundler::draft::Draft;
-use crate::bundler::program::{Header, Item, ItemKind};
-use crate::bundler::tokens::Tokens;
+use crate::bundler::source::{Draft, Header, Item, ItemKind, Tokens};
 use anyhow::{Result, anyhow};
 use std::ops::Range;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{ForeignItem, ImplItem, TraitItem, UseTree, Visibility};
 
-/// Adds the items of the crate that has these tokens, starting with its root.
+/// Adds the items of the crate that has this range of tokens, index and name, its root first.
 pub fn add(
     items: &mut Vec<Item>,
     tokens: &mut Tokens,
@@ -37,7 +35,7 @@ fn outline(tokens: &Tokens, range: Range<usize>) -> String {
         if is_body {
             draft.remove(tokens.inside(at));
         }
-        // Before edition 2021 this could be a type, which syn takes only with its `dyn`.
+        // Before edition 2021, `&Fn(u8)` is a type. syn takes it only as `&dyn Fn(u8)`.
         let is_type = matches!(tokens.previous(at), "<" | "&" | "mut")
             || tokens.previous(at).starts_with('\'');
         if matches!(tokens.text(at), "Fn" | "FnMut" | "FnOnce") && is_type {
@@ -53,8 +51,9 @@ struct Divider<'a> {
     tokens: &'a mut Tokens,
     conditions: &'a Conditions<'a>,
     krate: usize,
-    /// The token on the first line of what syn read.
+    /// The token that is on the first line of the text that syn has read.
     origin: usize,
+    /// The item whose children are being added.
     parent: Option<usize>,
 }
 
@@ -97,7 +96,7 @@ impl Divider<'_> {
         self.add(kind, name.to_string(), self.range(node), is_public, |_| {});
     }
 
-    /// A macro call, or anything else whose inside is unknown.
+    /// Adds a macro call, or any other item whose inside is unknown.
     fn call(&mut self, node: &impl Spanned) {
         let (range, tokens) = (self.range(node), &*self.tokens);
         let arguments = range.clone().find_map(|at| tokens.call(at)).unwrap_or_default();
@@ -119,7 +118,7 @@ impl Divider<'_> {
         }
     }
 
-    /// `module` is what `self` would import.
+    /// Adds each path in a `use`. `module` is the name that `self` binds: `a` in `use a::{self}`.
     fn import(&mut self, tree: &UseTree, mut module: String, is_public: bool) {
         let (mut range, mut last) = (self.range(tree), tree);
         range.end += usize::from(self.tokens.text(range.end) == ",");

@@ -4,12 +4,14 @@ use anyhow::Result;
 use cargo_metadata::Package;
 use judge_tests::text;
 
+/// The licences that do not ask to be copied along with the code.
 const WITHOUT_NOTICE: [&str; 4] = ["CC0-1.0", "Unlicense", "MIT-0", "0BSD"];
 
-/// What follows this is advice for authors.
+/// In the Apache licence's file, what follows this line is only advice for authors.
 const END_OF_APACHE: &str = "END OF TERMS AND CONDITIONS";
 
-/// One line, and then the licence's text if it asks to be copied: of a choice, the shortest.
+/// A line that names the crate and its authors, and then the licence's text if the licence asks to
+/// be copied. Of a choice of licences, the shortest is taken.
 pub fn notice(package: &Package) -> Result<String> {
     let terms = package.license.as_deref().unwrap_or("no stated licence");
     let mut notice = format!("{} {}, {terms}", package.name, package.version);
@@ -27,7 +29,7 @@ pub fn notice(package: &Package) -> Result<String> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
         if path.is_file() && (name.starts_with("LICEN") || name.starts_with("COPYING")) {
             let content = text::read(&path)?;
-            // Some files only point to the others.
+            // A file with no word on warranty only points to the others: "See LICENSE-MIT".
             let has_terms = content.to_lowercase().contains("warrant");
             if has_terms { &mut licences } else { &mut others }.push(content);
         }

@@ -1,20 +1,23 @@
-//! What a macro call seems to make, as rustc does not tell which call an item came from. A wrong
-//! guess costs a round of the proof, or some bytes.
+//! Guessing what a macro call makes, since rustc does not tell which call an item came from. A
+//! wrong guess costs another round of the proof, or some bytes.
 
-use super::graph::{Graph, Words, words_of};
-use crate::bundler::ir::Function;
-use crate::bundler::program::{ItemKind, Program};
+use super::words::{Words, outer_names, tuple_length, words_of};
+use crate::bundler::source::Program;
 
+/// What is known of a macro call that stands where an item would, such as `impl_add!(u8);`.
 #[derive(Default)]
 pub struct Call<'a> {
+    /// The names in the call's arguments.
     pub arguments: Words<'a>,
-    /// Every name in the arguments and in the macro's rules.
+    /// The first of those names, which is usually the type that the call is about.
+    first_argument: &'a str,
+    /// The names in the arguments and in the macro's rules.
     pub words: Words<'a>,
-    /// The names of the items that it makes.
+    /// The names of the items that the call makes.
     pub items: Words<'a>,
-    /// The names of the functions and constants that it makes, in `impl`s too.
+    /// The names of the functions, constants and aliases that the call makes, in `impl`s too.
     pub members: Words<'a>,
-    /// The macros that it makes with `#[macro_export]`.
+    /// The names of the macros that the call makes with `#[macro_export]`.
     pub exports: Words<'a>,
     pub makes_imports: bool,
 }
@@ -22,12 +25,14 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     pub fn read(program: &'a Program, id: usize) -> Call<'a> {
         let (tokens, mut call) = (&program.tokens, Call::default());
+        call.first_argument = &program.items[id].name;
         let expanded = program.expanded(id);
         let is_in_module = program.items[id].parent == Some(program.module_of(id));
         let has_impl = !is_in_module || expanded.iter().any(|&at| tokens.text(at) == "impl");
         let has_export = expanded.iter().any(|&at| tokens.text(at) == "macro_export");
         let mut has_unknown_members = false;
         for at in expanded {
+            call.makes_imports |= tokens.starts(at, &["extern", "crate"]);
             let is_variable = tokens.previous(at) == "$";
             if !(tokens[at].is_name() || is_variable) || tokens.is_in_matcher(at) {
                 continue;
@@ -35,13 +40,14 @@ impl<'a> Call<'a> {
             let keyword = tokens.previous(at - usize::from(is_variable));
             let is_constant = keyword == "const" && tokens.next(at) == ":";
             let is_member = is_constant || matches!(keyword, "fn" | "type");
+            // `ref` is for `lazy_static! { static ref NAME: … }`.
             let is_item =
                 matches!(keyword, "struct" | "enum" | "union" | "trait" | "mod" | "static" | "ref");
             let is_macro = tokens.follows(at - usize::from(is_variable), &["macro_rules", "!"]);
             let is_item = is_item || is_macro;
             let is_body = |open| tokens.text(open) == "{" && tokens.is_function_body(open);
             if (is_item || is_member || tokens[at].is_import) && !tokens.groups(at).any(is_body) {
-                let names = names_at(program, id, at);
+                let names = program.names_at(id, at);
                 call.items.extend(names.iter().filter(|_| is_item || is_member && !has_impl));
                 has_unknown_members |= is_member && is_variable && !is_direct(program, id, at);
                 call.members.extend(names.iter().filter(|_| is_member));
@@ -53,146 +59,44 @@ impl<'a> Call<'a> {
                 call.words.insert(tokens.text(at));
             }
         }
+        // In `fn $name` within a second macro that this one calls, any word may be the name.
         if has_unknown_members {
             call.members.extend(&call.words);
         }
         call
     }
+
+    /// The clues that this call made the item with a path such as `module::Owner::name`. They tell
+    /// `unit!(First)` from `unit!(Second)` when the code uses `First::new`.
+    pub fn clues_for_item(&self, path: &str) -> [bool; 5] {
+        let mut names = outer_names(path).into_iter().rev();
+        let (name, owner) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
+        let makes = self.items.contains(name) || self.members.contains(name);
+        let may_make = makes || self.arguments.contains(name);
+        let has_owner = self.items.contains(owner);
+        [has_owner && makes, makes && self.words.contains(owner), makes, has_owner, may_make]
+    }
+
+    /// The clues that this call, of all the calls of its macro, made the function with this name.
+    /// They tell `read!(u8)` from `read!(u16)` for `<u8 as Read>::read`, and `tuple!(A B)` from
+    /// `tuple!(A B C)` for `<(u8, u8) as Read>::read`. With no other clue, every call is kept.
+    pub fn clues_for_function(&self, name: &str) -> [bool; 6] {
+        let (outer, fields) = (outer_names(name), tuple_length(name));
+        let parameters = self.arguments.iter().filter(|x| x.starts_with(char::is_uppercase));
+        [
+            outer.iter().any(|name| self.items.contains(name)),
+            outer.contains(&self.first_argument),
+            outer.iter().any(|name| self.arguments.contains(name)),
+            Some(parameters.count()) == fields,
+            fields.is_none() && !self.arguments.is_disjoint(&words_of(name)),
+            true,
+        ]
+    }
 }
 
 /// Whether a token is in the rules of the very macro that a call names.
 fn is_direct(program: &Program, call: usize, at: usize) -> bool {
-    let name = program.own_tokens(call).find(|&at| program.tokens.call(at).is_some());
-    name.is_some_and(|name| {
+    program.first_call(call).is_some_and(|name| {
         program.macros.rules(program.tokens.text(name)).iter().any(|x| x.contains(&at))
     })
-}
-
-/// The word at `at` or, for a macro's `$variable`, the names that a call may put there. That is the
-/// first name of the argument in the same place, counting by commas, or else any argument.
-pub fn names_at(program: &Program, call: usize, at: usize) -> Vec<&str> {
-    let tokens = &program.tokens;
-    if tokens.previous(at) != "$" {
-        return vec![tokens.text(at)];
-    }
-    let Some(name) = program.own_tokens(call).find(|&at| tokens.call(at).is_some()) else {
-        return Vec::new();
-    };
-    let arguments = tokens.call(name).unwrap_or_default();
-    let names = |range: std::ops::Range<usize>| {
-        range.filter(|&at| tokens[at].is_name()).map(|at| tokens.text(at))
-    };
-    let is_declaration = |other| tokens.starts(other, &["$", tokens.text(at), ":"]);
-    let rules = program.macros.rules(tokens.text(name)).iter().find(|rules| rules.contains(&at));
-    let declaration = rules.and_then(|rules| {
-        (rules.start..at).rfind(|&x| is_declaration(x) && tokens.is_in_matcher(x))
-    });
-    let place = declaration.and_then(|declaration| {
-        let matcher = tokens[declaration].parent.filter(|&open| tokens.previous(open) != "$")?;
-        let parts = tokens.list(tokens.inside(matcher));
-        let index = parts.iter().position(|part| part.contains(&declaration))?;
-        let is_earlier_name =
-            |x| tokens.text(x) == ":" && matches!(tokens.next(x), "ident" | "ty" | "tt");
-        let earlier = (parts[index].start..declaration).filter(|&x| is_earlier_name(x)).count();
-        names(tokens.list(arguments.clone()).get(index)?.clone()).nth(earlier)
-    });
-    place.map_or_else(|| names(arguments).collect(), |name| vec![name])
-}
-
-impl Graph<'_> {
-    /// The calls among an item's children that may have made what has this path.
-    pub fn makers_of_item(&self, around: usize, path: &str) -> Vec<usize> {
-        let mut names = outer_names(path).into_iter().rev();
-        let (name, owner) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
-        let children = self.program.items[around].children.iter().copied();
-        self.best_calls(children, |_, call| {
-            let makes = call.items.contains(name) || call.members.contains(name);
-            let may_make = makes || call.arguments.contains(name);
-            let has_owner = call.items.contains(owner);
-            [has_owner && makes, makes && call.words.contains(owner), makes, has_owner, may_make]
-        })
-    }
-
-    /// The calls that may have made a function, which rustc places in the macro's definition.
-    pub fn makers_of_function(&self, function: &Function) -> Vec<usize> {
-        let Some(definition) = function.at.map(|at| self.program.tokens[at].item) else {
-            return Vec::new();
-        };
-        if self.program.items[definition].kind != ItemKind::Macro {
-            return Vec::new();
-        }
-        let (words, outer) = (words_of(&function.name), outer_names(&function.name));
-        let fields = tuple_length(&function.name);
-        let callers = self.calls.keys().copied().filter(|&id| {
-            let around = self.program.items[id].parent.and_then(|parent| self.impls.get(&parent));
-            self.targets_of(id).any(|target| target == definition)
-                && around.is_none_or(|x| {
-                    [&x.types, &x.traits].iter().all(|names| names.is_subset(&words))
-                })
-        });
-        self.best_calls(callers, |id, call| {
-            let first = &*self.program.items[id].name;
-            let parameters = call.arguments.iter().filter(|x| x.starts_with(char::is_uppercase));
-            [
-                outer.iter().any(|name| call.items.contains(name)),
-                outer.contains(&first),
-                outer.iter().any(|name| call.arguments.contains(name)),
-                Some(parameters.count()) == fields,
-                fields.is_none() && !call.arguments.is_disjoint(&words),
-                true,
-            ]
-        })
-    }
-
-    /// Those with the best rank, unless that is all false.
-    fn best_calls<const N: usize>(
-        &self,
-        items: impl Iterator<Item = usize>,
-        rank: impl Fn(usize, &Call) -> [bool; N],
-    ) -> Vec<usize> {
-        best(items.filter_map(|id| Some((id, rank(id, self.calls.get(&id)?)))))
-    }
-}
-
-/// The items with the best rank, unless that is all false.
-pub fn best<const N: usize>(ranked: impl Iterator<Item = (usize, [bool; N])>) -> Vec<usize> {
-    let ranked: Vec<_> = ranked.filter(|(_, rank)| rank.contains(&true)).collect();
-    let best = ranked.iter().map(|&(_, rank)| rank).max();
-    ranked.into_iter().filter(|&(_, rank)| Some(rank) == best).map(|(id, _)| id).collect()
-}
-
-/// The names in a path such as `<a::B<C> as D>::f::<E>`, without its modules and generic arguments.
-fn outer_names(path: &str) -> Vec<&str> {
-    let (mut names, mut open) = (Vec::new(), Vec::new());
-    let is_part = |x: char| x.is_alphanumeric() || x == '_' || x == '#';
-    for (index, piece) in path.split_inclusive(|x| !is_part(x)).enumerate() {
-        let name = piece.trim_end_matches(|x| !is_part(x));
-        let is_module = piece.ends_with(':') && name.starts_with(char::is_lowercase);
-        if !name.is_empty() && !is_module && !open.contains(&true) {
-            names.push(name);
-        }
-        match &piece[name.len()..] {
-            "<" => open.push(index > 0),
-            "(" => open.push(true),
-            ">" | ")" => _ = open.pop(),
-            _ => {}
-        }
-    }
-    names
-}
-
-/// For a function named as `<(A, B) as C>::f`, the number of fields.
-fn tuple_length(name: &str) -> Option<usize> {
-    let (mut depth, mut commas) = (0, 0);
-    let fields = name.strip_prefix("<(")?;
-    for (at, mark) in fields.char_indices() {
-        match mark {
-            '(' | '<' | '[' => depth += 1,
-            ')' if depth == 0 => return Some(commas + usize::from(!fields[..at].ends_with(','))),
-            ')' | '>' | ']' => depth -= 1,
-            ',' if depth == 0 => commas += 1,
-            _ => {}
-        }
-    }
-    None
 }

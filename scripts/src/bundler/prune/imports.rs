@@ -1,124 +1,93 @@
-//! Which imports stay. rustc does not say which import a name came through, so they are first kept
-//! on a generous guess, and those that it then reports as unused are dropped.
+//! Which imports stay. rustc tells what an import refers to, but not which import a name came
+//! through, so that is guessed from the names in the kept code.
 
-use super::Selection;
-use crate::bundler::program::{Extern, ItemKind};
+use super::kept::{Kept, Surplus};
+use super::other_builds::OtherBuilds;
+use crate::bundler::source::{Extern, ItemKind, Program};
 
-impl Selection<'_> {
-    pub(super) fn is_import_needed(&self, id: usize) -> bool {
-        let (program, item) = (self.program, &self.program.items[id]);
-        let is_in_use = self.kept[program.crates[item.krate].root];
-        // A facade has nothing but imports, and may be reached through another's `*`.
-        let mut globbing = program.crates.iter().zip(&self.graph.globbed);
-        if !globbing.any(|(krate, seen)| self.kept[krate.root] && seen.contains(&item.krate)) {
-            return false;
-        }
-        let has_code = self.has_code[program.module_of(id)];
-        let is_named = self.words.contains(&*item.name);
-        // A trait has its effect without being named.
-        let may_be_implicit = item.name.starts_with(|x: char| x.is_uppercase() || "*_".contains(x));
-        if self.is_named_by_other_builds(id)
-            && !matches!(program.source_of(id), Some(Extern::Unusable(..)))
-        {
-            return true;
-        }
-        if program.last_token(id).built.is_uncertain() {
-            let is_seen = has_code || item.is_public && self.kept[program.module_of(id)];
-            return is_seen && (is_named || may_be_implicit) && self.has_source(id);
-        }
-        if program.attribute(id, "macro_use").is_some() {
-            return is_in_use && self.has_source(id);
-        }
-        let is_visible = has_code || program.is_visible_outside(id);
-        let is_needed = |target: usize| {
-            let is_trait = matches!(program.items[target].kind, ItemKind::Trait | ItemKind::Call);
-            self.kept[target]
-                && (is_named || is_trait || item.name == "*" || program.solution().is_none())
-        };
-        match self.graph.uses[id].is_empty() {
-            true => is_visible && is_in_use && (is_named || may_be_implicit) && self.has_source(id),
-            false => is_visible && self.graph.targets_of(id).any(is_needed),
+pub fn is_needed(kept: &Kept, other_builds: &OtherBuilds, id: usize) -> bool {
+    let (program, graph, item) = (kept.program, kept.graph, &kept.program.items[id]);
+    // A crate that has only `pub use` lines may be reached through another's `pub use facade::*`.
+    let mut globbed = graph.globbed.iter().enumerate();
+    if !globbed.any(|(krate, seen)| kept.has_crate(krate) && seen.contains(&item.krate)) {
+        return false;
+    }
+    if other_builds.may_use_import(kept, id)
+        && !matches!(program.source_of(id), Some(Extern::Unusable(..)))
+    {
+        return true;
+    }
+    let is_visible_outside = program.is_visible_outside(id);
+    let is_named = match is_visible_outside {
+        true => kept.words.contains(&*item.name),
+        false => kept.is_named_nearby(id),
+    };
+    let is_nameless = matches!(&*item.name, "*" | "_");
+    let may_be_trait = is_nameless || item.name.starts_with(char::is_uppercase);
+    // rustc has not looked at `#[cfg(windows)] use std::os::windows::io::AsRawHandle;`.
+    if program.built(id).is_uncertain() {
+        let is_seen = kept.has_code_beside(id) || item.is_public && kept.has(program.module_of(id));
+        return is_seen && (is_named || may_be_trait) && has_source(kept, id);
+    }
+    if program.attribute(id, "macro_use").is_some() {
+        return kept.has_crate(item.krate) && has_source(kept, id);
+    }
+    if !kept.has_code_beside(id) && !is_visible_outside {
+        return false;
+    }
+    if graph.uses[id].is_empty() {
+        // This import is from std or from a crate of the judge's, so whether it is a trait is not
+        // known. If its module never names it, as with `use std::io::Read;`, it must be one.
+        let is_for_methods = || !is_visible_outside && !is_named_in_module(program, id);
+        let is_trait = || is_nameless || kept.surplus >= Surplus::Imports || is_for_methods();
+        return kept.has_crate(item.krate)
+            && (is_named || may_be_trait && is_trait())
+            && has_source(kept, id);
+    }
+    let is_offered = program.solution().is_none() && item.is_public;
+    graph.targets_of(id).any(|target| {
+        let is_trait = matches!(program.items[target].kind, ItemKind::Trait | ItemKind::Call);
+        kept.has(target) && (is_named || is_trait || is_nameless || is_offered)
+    })
+}
+
+/// Whether a macro call that makes only imports, such as `export!(first, second);`, is needed.
+pub fn is_call_needed(kept: &Kept, id: usize) -> bool {
+    let (program, graph) = (kept.program, kept.graph);
+    let is_macro = |target: usize| program.items[target].kind == ItemKind::Macro;
+    let imports_kept_item = || graph.targets_of(id).any(|x| kept.has(x) && !is_macro(x));
+    let imports_from_std = || graph.targets_of(id).all(is_macro) && kept.has(program.module_of(id));
+    graph.calls.get(&id).is_some_and(|call| call.makes_imports && call.members.is_empty())
+        && (imports_kept_item() || imports_from_std())
+}
+
+/// Whether any other code in an import's module has its name, be that code kept or not.
+fn is_named_in_module(program: &Program, id: usize) -> bool {
+    let (module, name) = (&program.items[program.module_of(id)], &program.items[id].name);
+    program.tokens[module.tokens.clone()]
+        .iter()
+        .any(|token| token.text == *name && !token.is_import)
+}
+
+/// Whether the crate that an import starts with will be there.
+pub fn has_source(kept: &Kept, id: usize) -> bool {
+    match kept.program.source_of(id) {
+        Some(&Extern::Inlined(krate)) => kept.has_crate(krate),
+        Some(Extern::Unusable(..)) => false,
+        Some(Extern::Provided(_) | Extern::Std) | None => true,
+    }
+}
+
+/// The kept imports of a library that are at a token, or in the list that starts there.
+pub fn at_token(kept: &Kept, at: usize) -> Vec<usize> {
+    let (program, mut found) = (kept.program, Vec::new());
+    let mut pending = vec![program.tokens[at].item];
+    while let Some(id) = pending.pop() {
+        match program.items[id].kind {
+            ItemKind::Import if kept.has(id) && program.is_library(id) => found.push(id),
+            ItemKind::List => pending.extend(&program.items[id].children),
+            _ => {}
         }
     }
-
-    /// The same for a macro call that makes only imports, as a facade's does.
-    pub(super) fn are_imports_needed(&self, id: usize) -> bool {
-        let is_for_imports =
-            self.graph.calls.get(&id).is_some_and(|x| x.makes_imports && x.members.is_empty());
-        let is_needed =
-            |target: usize| self.kept[target] && self.program.items[target].kind != ItemKind::Macro;
-        let is_external =
-            self.graph.targets_of(id).all(|x| self.program.items[x].kind == ItemKind::Macro);
-        is_for_imports
-            && (self.graph.targets_of(id).any(is_needed)
-                || is_external && self.kept[self.program.module_of(id)])
-    }
-
-    /// Whether the crate that an import starts at will be there.
-    fn has_source(&self, id: usize) -> bool {
-        match self.program.source_of(id) {
-            Some(&Extern::Inlined(krate)) => self.kept[self.program.crates[krate].root],
-            Some(Extern::Unusable(..)) => false,
-            Some(Extern::Provided(_) | Extern::Std) | None => true,
-        }
-    }
-
-    /// Gives up an import that does not resolve, and tells whether the token is in one.
-    pub(super) fn ban_import_at(&mut self, at: usize) -> bool {
-        let imports = self.imports_at(at);
-        for &import in &imports {
-            self.kept[import] = false;
-            self.banned.insert(import);
-        }
-        self.drop_empty_lists();
-        !imports.is_empty()
-    }
-
-    /// Drops the imports at these tokens, and what that leaves empty.
-    pub fn drop_unused_imports(&mut self, unused: impl Iterator<Item = usize>) {
-        let program = self.program;
-        for import in unused.flat_map(|at| self.imports_at(at)).collect::<Vec<_>>() {
-            let is_offered = program.solution().is_none() && program.items[import].is_public;
-            self.kept[import] = is_offered || self.is_import_for_other_builds(import);
-        }
-        self.drop_empty_lists();
-        for (id, module) in program.items.iter().enumerate().rev() {
-            let is_mention = |at| {
-                program.tokens.text(at) == module.name
-                    && self.has_token(at)
-                    && program.tokens[at].item != id
-            };
-            if module.kind == ItemKind::Module && module.parent.is_some() && self.is_empty(id) {
-                self.kept[id] = (0..program.tokens.len()).any(is_mention);
-            }
-        }
-    }
-
-    /// A library's kept imports that are at a token, or in the list that it starts.
-    fn imports_at(&self, at: usize) -> Vec<usize> {
-        let (program, mut found) = (self.program, Vec::new());
-        let mut pending = vec![program.tokens[at].item];
-        while let Some(id) = pending.pop() {
-            match program.items[id].kind {
-                ItemKind::Import if self.kept[id] && program.is_library(id) => found.push(id),
-                ItemKind::List => pending.extend(&program.items[id].children),
-                _ => {}
-            }
-        }
-        found
-    }
-
-    fn drop_empty_lists(&mut self) {
-        for id in (0..self.kept.len()).rev() {
-            if self.program.items[id].kind == ItemKind::List && self.is_empty(id) {
-                self.kept[id] = false;
-            }
-        }
-    }
-
-    /// Whether a library's item is kept without any of its children.
-    fn is_empty(&self, id: usize) -> bool {
-        let mut children = self.program.items[id].children.iter();
-        self.kept[id] && self.program.is_library(id) && !children.any(|&child| self.kept[child])
-    }
+    found
 }

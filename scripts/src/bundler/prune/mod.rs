@@ -1,142 +1,178 @@
-//! The third step: choosing the items to keep.
+//! Choosing the items to keep.
 //!
-//! These are the solution, what can run, and all that they use. An `impl` that is needed only to
-//! check types shows in neither, so the proof asks for it.
+//! These are the solution, the functions that can run, and all that they use. An `impl` that is
+//! needed only to check types shows in neither the IR nor the uses, so it is added when rustc
+//! reports that the bundle lacks it.
 
 mod calls;
 mod graph;
 mod implied;
+mod impls;
 mod imports;
+mod kept;
 mod other_builds;
 mod repair;
+mod words;
 
 pub use graph::Graph;
 
-use super::ir::Code;
-use super::load::Built;
-use super::program::{Extern, ItemKind, Program};
-use graph::Words;
+use super::rustc::{Code, CompileError};
+use super::source::{Built, Extern, ItemKind, Program};
+use kept::{Kept, Surplus};
+use other_builds::OtherBuilds;
 use std::collections::BTreeSet;
 
-/// How much is kept beyond what is known to be needed.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Margin {
-    None,
-    /// Every `impl` that could apply, and every method of a trait.
-    Impls,
-    /// Every item of the crates in use.
-    Everything,
-}
-
-#[derive(Clone)]
+/// A set of items that is closed under what they need, and that can grow.
 pub struct Selection<'a> {
     program: &'a Program,
     graph: &'a Graph<'a>,
-    pub margin: Margin,
-    kept: Vec<bool>,
-    /// For a module, whether more than imports is kept in it.
-    has_code: Vec<bool>,
-    /// The imports that did not resolve.
+    kept: Kept<'a>,
+    other_builds: OtherBuilds<'a>,
+    /// The imports that rustc could not resolve, which are never kept again.
     banned: BTreeSet<usize>,
-    /// The names in kept code.
-    words: Words<'a>,
-    other_builds: other_builds::Needs<'a>,
-    /// Kept, but not yet followed.
+    /// The items that have an effect through the linker, without being named.
+    for_the_linker: Vec<usize>,
+    /// The kept items whose needs are still to be kept.
     pending: Vec<usize>,
 }
 
 impl<'a> Selection<'a> {
-    pub fn of_solution(graph: &'a Graph<'a>, code: &Code) -> Selection<'a> {
+    /// Starts from all of the solution, and from the functions in `code`.
+    pub fn for_bundle(graph: &'a Graph<'a>, code: &Code) -> Selection<'a> {
         let program = graph.program;
         let own = (0..program.items.len()).filter(|&id| !program.is_library(id));
-        let running = code.functions.iter().filter_map(|x| Some(program.tokens[x.at?].item));
-        let makers = code.functions.iter().flat_map(|function| graph.makers_of_function(function));
-        Selection::new(graph, own.chain(running).chain(makers), Margin::None)
+        let running = code.definitions.iter().filter_map(|x| Some(program.tokens[x.at?].item));
+        let makers = code.definitions.iter().flat_map(|function| graph.makers_of(function));
+        Selection::new(graph, own.chain(running).chain(makers), Surplus::Nothing)
     }
 
-    pub fn new(
+    /// Starts from these items. What will be done with them is not known, so every `impl` stays.
+    pub fn for_snippet(graph: &'a Graph<'a>, items: impl Iterator<Item = usize>) -> Selection<'a> {
+        Selection::new(graph, items, Surplus::Impls)
+    }
+
+    fn new(
         graph: &'a Graph,
         roots: impl Iterator<Item = usize>,
-        margin: Margin,
+        surplus: Surplus,
     ) -> Selection<'a> {
-        let none = vec![false; graph.program.items.len()];
-        let mut selection = Selection {
-            program: graph.program,
-            graph,
-            margin,
-            kept: none.clone(),
-            has_code: none,
-            banned: BTreeSet::new(),
-            words: Words::new(),
-            other_builds: Default::default(),
-            pending: Vec::new(),
-        };
+        let (program, kept) = (graph.program, Kept::nothing(graph, surplus));
+        let all = 0..program.items.len();
+        let for_the_linker = all.filter(|&id| implied::is_for_the_linker(program, id)).collect();
+        let (other_builds, banned, pending) = Default::default();
+        let mut selection =
+            Selection { program, graph, kept, other_builds, banned, for_the_linker, pending };
         roots.for_each(|root| selection.keep(root));
         selection.complete();
         selection
     }
 
-    pub fn has(&self, item: usize) -> bool {
-        self.kept[item]
+    pub fn has(&self, id: usize) -> bool {
+        self.kept.has(id)
     }
 
     pub fn has_token(&self, at: usize) -> bool {
-        let item = self.program.tokens[at].item;
-        self.kept[item] && self.program.items[item].tokens.contains(&at)
+        let id = self.program.tokens[at].item;
+        self.has(id) && self.program.items[id].tokens.contains(&at)
     }
 
-    /// The crate in which a token is compiled. In an exported macro, that is a caller's.
-    pub fn reader(&self, at: usize) -> usize {
-        let (program, item) = (self.program, self.program.tokens[at].item);
+    /// The crates in which an item's code is compiled. For an exported macro, those are the crates
+    /// of its kept callers, whose root and features its `crate::` and `cfg!(feature = …)` mean.
+    pub fn expanding_crates(&self, id: usize) -> BTreeSet<usize> {
+        let items = &self.program.items;
         let calls = |&user: &usize| {
-            let is_call = !matches!(program.items[user].kind, ItemKind::Import);
-            self.kept[user] && is_call && self.graph.targets_of(user).any(|target| target == item)
+            items[user].kind != ItemKind::Import && self.graph.targets_of(user).any(|x| x == id)
         };
-        let caller = program.is_exported_macro(item).then(|| (0..self.kept.len()).find(calls));
-        program.items[caller.flatten().unwrap_or(item)].krate
+        let mut crates = BTreeSet::new();
+        if self.program.is_exported_macro(id) {
+            crates.extend(self.kept.ids().filter(calls).map(|user| items[user].krate));
+        }
+        if crates.is_empty() { BTreeSet::from([items[id].krate]) } else { crates }
     }
 
-    /// The libraries' exported macros that are kept, each with the item that makes it.
+    /// The libraries' exported macros that are kept, each as the item that makes it and its name.
     pub fn exports(&self) -> Vec<(usize, &'a str)> {
         let (program, graph) = (self.program, self.graph);
-        let kept = (0..self.kept.len()).filter(|&id| self.kept[id] && program.is_library(id));
         let names = |id: usize| {
             let made = graph.calls.get(&id).into_iter().flat_map(|call| &call.exports).copied();
             made.chain(program.is_exported_macro(id).then_some(&*program.items[id].name))
         };
+        let kept = self.kept.ids().filter(|&id| program.is_library(id));
         kept.flat_map(|id| names(id).map(move |name| (id, name))).collect()
     }
 
-    /// Moves on to the next margin, if there is one.
-    pub fn widen(&mut self) -> bool {
-        self.margin = match self.margin {
-            Margin::None => Margin::Impls,
-            Margin::Impls => Margin::Everything,
-            Margin::Everything => return false,
-        };
+    /// Keeps what rustc's errors ask for, and gives up the imports that do not resolve. Tells
+    /// whether anything has changed.
+    pub fn repair(&mut self, errors: &[CompileError]) -> bool {
+        let (known_bans, mut wanted) = (self.banned.len(), Vec::new());
+        for error in errors {
+            let missing = repair::missing(&self.kept, error);
+            if missing.is_empty() && repair::BAD_PATHS.contains(&error.code()) {
+                self.banned
+                    .extend(error.at.into_iter().flat_map(|at| imports::at_token(&self.kept, at)));
+            }
+            // Nothing is kept until all have been read, or a second error with the same cause
+            // would find its cure gone, and ask for something less likely.
+            wanted.extend(missing);
+        }
+        self.remove_banned();
+        wanted.into_iter().for_each(|id| self.keep(id));
+        let has_changed = self.banned.len() > known_bans || !self.pending.is_empty();
         self.complete();
-        true
+        has_changed
     }
 
-    fn keep(&mut self, item: usize) {
-        let is_built = self.program.last_token(item).built != Built::Never;
-        if is_built
-            && !self.banned.contains(&item)
-            && !std::mem::replace(&mut self.kept[item], true)
-        {
-            self.pending.push(item);
+    /// Raises the surplus until more is kept. Tells whether there was any more to keep.
+    pub fn widen(&mut self) -> bool {
+        let known = self.kept.ids().count();
+        let levels = [Surplus::Markers, Surplus::Impls, Surplus::Imports, Surplus::Everything];
+        levels.into_iter().any(|surplus| {
+            if surplus > self.kept.surplus {
+                self.kept.surplus = surplus;
+                self.complete();
+            }
+            self.kept.ids().count() > known
+        })
+    }
+
+    fn keep(&mut self, id: usize) {
+        if !self.has(id) && self.program.built(id) != Built::Never && !self.banned.contains(&id) {
+            self.kept.insert(id);
+            self.pending.push(id);
         }
     }
 
+    /// Removes the banned imports, and each `use` or pair of braces that they leave empty.
+    fn remove_banned(&mut self) {
+        let program = self.program;
+        for id in self.banned.iter().flat_map(|&import| program.ancestors(import)) {
+            let item = &program.items[id];
+            let is_empty = !item.children.iter().any(|&child| self.kept.has(child));
+            if is_empty && matches!(item.kind, ItemKind::Import | ItemKind::List) {
+                self.kept.remove(id);
+            }
+        }
+    }
+
+    /// Keeps more until nothing that is kept needs anything that is not.
     fn complete(&mut self) {
         loop {
-            while let Some(item) = self.pending.pop() {
-                self.follow(item);
+            while let Some(id) = self.pending.pop() {
+                self.keep_needs_of(id);
             }
-            while self.catch_up_with_other_builds() {}
-            for item in 0..self.kept.len() {
-                if !self.kept[item] && self.is_implied(item) {
-                    self.keep(item);
+            self.other_builds.catch_up(&self.kept);
+            for id in 0..self.program.items.len() {
+                if !self.has(id) && implied::is_implied(&self.kept, &self.other_builds, id) {
+                    self.keep(id);
+                }
+            }
+            // The crates link such an item even if nothing else in its crate is used. A snippet has
+            // one only from a module that it takes code from.
+            for id in self.for_the_linker.clone() {
+                let is_linked =
+                    self.program.solution().is_some() && self.program.built(id) >= Built::Here;
+                if is_linked || self.kept.has_code_beside(id) {
+                    self.keep(id);
                 }
             }
             if self.pending.is_empty() {
@@ -145,64 +181,19 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Keeps what a kept item needs.
-    fn follow(&mut self, id: usize) {
+    fn keep_needs_of(&mut self, id: usize) {
         let (program, graph, item) = (self.program, self.graph, &self.program.items[id]);
-        item.parent.into_iter().for_each(|parent| self.keep(parent));
-        if !matches!(item.kind, ItemKind::Module | ItemKind::Import | ItemKind::List) {
-            program.ancestors(id).for_each(|around| self.has_code[around] = true);
+        let mut needs = Vec::from_iter(item.parent);
+        // `use a::twice;` may import both a macro and a module, and needs only one of them.
+        if item.kind != ItemKind::Import || !graph.targets_of(id).any(|target| self.has(target)) {
+            needs.extend(graph.targets_of(id));
         }
-        // A name may stand for a macro and a module, say, and an import of it needs only one.
-        if item.kind != ItemKind::Import || !graph.targets_of(id).any(|x| self.kept[x]) {
-            graph.targets_of(id).for_each(|target| self.keep(target));
-        }
-        for at in program.own_tokens(id).filter(|&at| program.tokens[at].built != Built::Never) {
-            if program.tokens[at].is_name() && !program.tokens.declares_type(at) {
-                self.words.insert(program.tokens.text(at));
-            }
-            if let Some(&Extern::Inlined(krate)) = program.extern_at(at) {
-                self.keep(program.crates[krate].root);
-            }
-        }
-        self.keep_trait_members(id);
-        self.keep_neighbouring_calls(id);
-        self.follow_for_other_builds(id);
-    }
-
-    /// A trait needs the members that its kept `impl`s have, and as `dyn` it needs them all.
-    fn keep_trait_members(&mut self, id: usize) {
-        let (program, graph, tokens) = (self.program, self.graph, &self.program.tokens);
-        let own = program.items[id].parent.and_then(|parent| graph.impls.get(&parent)?.trait_item);
-        let used = graph.uses[id].iter().filter(|x| program.items[x.0].kind == ItemKind::Trait);
-        let traits: Vec<_> = used.copied().chain(own.map(|own| (own, 0))).collect();
-        if traits.is_empty() {
-            return;
-        }
-        let expanded = program.expanded(id).into_iter();
-        let defined = expanded.filter(|&at| matches!(tokens.previous(at), "fn" | "const"));
-        let mut names: Words = defined.map(|at| tokens.text(at)).collect();
-        names.extend(graph.calls.get(&id).into_iter().flat_map(|call| &call.members));
-        let implements = own.is_some()
-            || graph.calls.contains_key(&id)
-            || program.items[id].kind == ItemKind::Value
-                && program.expanded(id).iter().any(|&at| tokens.text(at) == "impl");
-        for (target, at) in traits {
-            let is_object = tokens.previous(tokens.path_start(at)) == "dyn";
-            let is_needed = |name: &str| is_object || implements && names.contains(name);
-            program.children(target).filter(|x| is_needed(&x.1.name)).for_each(|x| self.keep(x.0));
-        }
-    }
-
-    /// rustc reports no use between the items that macros make in one module.
-    fn keep_neighbouring_calls(&mut self, id: usize) {
-        let (program, graph) = (self.program, self.graph);
-        let words = graph.calls.get(&id).into_iter().flat_map(|call| &call.words);
-        for &other in words.flat_map(|word| graph.named(word)) {
-            if graph.calls.contains_key(&other)
-                && program.items[other].parent == program.items[id].parent
-            {
-                self.keep(other);
-            }
-        }
+        let built = program.own_tokens(id).filter(|&at| program.tokens[at].built != Built::Never);
+        let named_crates = built.filter_map(|at| program.extern_at(at).and_then(Extern::inlined));
+        needs.extend(named_crates.map(|krate| program.crates[krate].root));
+        needs.extend(implied::trait_members(&self.kept, id));
+        needs.extend(implied::neighbouring_calls(&self.kept, id));
+        needs.into_iter().for_each(|need| self.keep(need));
+        self.other_builds.note(graph, id);
     }
 }

@@ -1,227 +1,223 @@
-//! Code for another platform or build. rustc has told nothing of it, so it goes by names: it stays
-//! if kept code names it, and keeps whatever it names.
+//! Pruning around code for another platform or build, such as `#[cfg(windows)]` on Linux.
+//!
+//! rustc has not looked at such code, which is called unseen code here. So it goes by spelling:
+//! unseen code stays if kept code names it, and it keeps whatever it names.
 
-use super::Selection;
-use super::graph::Words;
-use crate::bundler::closure;
-use crate::bundler::program::{Extern, ItemKind};
-use crate::bundler::tokens::{Kind, Tokens};
+use super::graph::Graph;
+use super::kept::Kept;
+use super::words::Words;
+use crate::bundler::source::{Extern, ItemKind, Program, Tokens, reachable};
 use std::collections::BTreeSet;
 
-#[derive(Default, Clone)]
-pub struct Needs<'a> {
-    /// Every name in kept code of that kind.
-    words: Words<'a>,
-    /// Those that are written as an item's would be, and not as a variable's or a method's.
-    /// Each is with a crate that it may be in.
+/// What the unseen code in the kept items may need.
+#[derive(Default)]
+pub struct OtherBuilds<'a> {
+    /// The names in unseen code that are written as an item's would be, each with a crate that may
+    /// define it: `helper` in `helper()` and `LIMIT` in `x + LIMIT`, but not `x`.
     items: BTreeSet<(usize, &'a str)>,
+    /// The names in unseen code that may be of methods: `len` in `x.len()` and `new` in `A::new()`.
     methods: Words<'a>,
-    /// The names of the kept items of any kind, each with its crate.
+    /// The names of all kept items, seen or unseen, each with its crate.
     kept_names: BTreeSet<(usize, &'a str)>,
-    /// The modules that have such code.
+    /// The modules that have unseen code.
     modules: BTreeSet<usize>,
-    /// Those, the modules that they import everything from, and the traits that this puts in scope.
+    /// The modules and traits that are in scope in `modules`, as `Graph::scope_of` finds them.
     in_scope: BTreeSet<usize>,
-    /// The types that its variables may have. It may use their operators without a word.
-    nearby: BTreeSet<usize>,
-    /// What it may use, directly or not. Nothing shows which of these items' `impl`s it needs.
+    /// The types that the variables in unseen code may have. That code may use their operators
+    /// without naming anything, as in `-number`.
+    nearby_types: BTreeSet<usize>,
+    /// The items that unseen code may use, directly or not. Nothing shows which of their `impl`s
+    /// it needs, so all stay.
     reached: BTreeSet<usize>,
-    /// Whether it may show a value of a type that it does not name.
+    /// Whether unseen code formats a value, as in `dbg!(x)`, and so may need any `Debug`.
     formats: bool,
 }
 
-impl<'a> Selection<'a> {
-    pub(super) fn follow_for_other_builds(&mut self, id: usize) {
-        let program = self.program;
-        let (item, call) = (&program.items[id], self.graph.calls.get(&id));
+impl<'a> OtherBuilds<'a> {
+    /// Takes note of an item that has just been kept.
+    pub fn note(&mut self, graph: &Graph<'a>, id: usize) {
+        let (program, call) = (graph.program, graph.calls.get(&id));
+        let item = &program.items[id];
         let made =
             call.into_iter().flat_map(|call| call.items.iter().chain(&call.members)).copied();
         let names = made.chain(call.is_none().then_some(&*item.name));
-        self.other_builds.kept_names.extend(names.map(|name| (item.krate, name)));
-        // A snippet's macros are called by code that is yet to be written.
-        let is_offered = program.solution().is_none() && program.is_exported_macro(id);
-        self.note_names(id, is_offered);
+        self.kept_names.extend(names.map(|name| (item.krate, name)));
+        // A snippet's macros will be called by code that is yet to be written, so they are unseen.
+        self.note_names(graph, id, program.solution().is_none() && program.is_exported_macro(id));
     }
 
-    /// Notes the names in an item's code for other builds, or in all of it.
-    fn note_names(&mut self, id: usize, in_all: bool) {
-        let (program, tokens) = (self.program, &self.program.tokens);
+    /// Notes the names in an item's unseen code, or in all its code if it `is_all_unseen`.
+    fn note_names(&mut self, graph: &Graph<'a>, id: usize, is_all_unseen: bool) {
+        let (program, tokens) = (graph.program, &graph.program.tokens);
         let is_import = matches!(program.items[id].kind, ItemKind::Import | ItemKind::List);
         let source = is_import.then(|| program.source_of(id)).flatten();
         let (mut has_code, mut has_variables) = (false, false);
-        for at in program.own_tokens(id).filter(|&at| in_all || tokens[at].built.is_uncertain()) {
-            let (needs, text) = (&mut self.other_builds, tokens.text(at));
+        let is_unseen = |&at: &usize| is_all_unseen || tokens[at].built.is_uncertain();
+        for at in program.own_tokens(id).filter(is_unseen) {
+            let text = tokens.text(at);
             let krate =
                 source.or(program.extern_at(tokens.path_start(at))).and_then(Extern::inlined);
-            let crates = &self.graph.globbed[krate.unwrap_or(program.items[id].krate)];
-            let mut add_item = |name| needs.items.extend(crates.iter().map(|&krate| (krate, name)));
-            if tokens[at].kind == Kind::Literal && text.contains('{') {
-                let captured = text.split('{').skip(1).filter_map(|x| x.split([':', '}']).next());
-                captured.clone().for_each(add_item);
-                needs.words.extend(captured);
-                needs.formats = true;
-            } else if tokens[at].is_name() && !tokens[at].is_std && !is_in_condition(tokens, at) {
-                let is_applied = matches!(tokens.next(at), "(" | "::" | "!");
-                let is_plain = text.starts_with(char::is_lowercase) && !is_applied && !is_import;
-                let may_be_item =
-                    !is_plain || matches!(tokens.previous(at), "(" | "," | "=" | "::");
-                if may_be_item && !matches!(tokens.previous(at), "." | "$" | "fn") {
-                    add_item(text);
-                }
-                if may_be_item && matches!(tokens.previous(at), "." | "::" | "fn") {
-                    needs.methods.insert(text);
-                }
-                needs.words.insert(text);
-                needs.formats |= matches!(text, "dbg" | "Debug");
-                has_code |= !is_import;
-                has_variables |= is_plain || text.starts_with('_');
+            let crates = &graph.globbed[krate.unwrap_or(program.items[id].krate)];
+            let mut add_item = |name| self.items.extend(crates.iter().map(|&krate| (krate, name)));
+            for name in tokens[at].captured_names() {
+                add_item(name);
+                self.formats = true;
+            }
+            if !tokens[at].is_name() || tokens[at].is_std || is_in_condition(tokens, at) {
+                continue;
+            }
+            // A lowercase word that is not called is taken for a variable. In `map(helper)` or
+            // `= helper` it may be a function all the same.
+            let is_applied = matches!(tokens.next(at), "(" | "::" | "!");
+            let is_variable = text.starts_with(char::is_lowercase) && !is_applied && !is_import;
+            let may_be_item = !is_variable || matches!(tokens.previous(at), "(" | "," | "=" | "::");
+            if may_be_item && !matches!(tokens.previous(at), "." | "$" | "fn") {
+                add_item(text);
+            }
+            if may_be_item && matches!(tokens.previous(at), "." | "::" | "fn") {
+                self.methods.insert(text);
+            }
+            self.formats |= matches!(text, "dbg" | "Debug");
+            has_code |= !is_import;
+            has_variables |= is_variable || text.starts_with('_');
+        }
+        // After `let n = number();`, the type of `n` is among what `number` itself uses.
+        if has_variables {
+            let used = graph.targets_of(id);
+            self.nearby_types.extend(used.flat_map(|x| graph.targets_of(x).chain([x])));
+        }
+        if has_code && self.modules.insert(program.module_of(id)) {
+            self.in_scope.extend(graph.scope_of(program.module_of(id)));
+        }
+    }
+
+    /// Extends `reached` by all that has been kept or named since the last call.
+    pub fn catch_up(&mut self, kept: &Kept<'a>) {
+        let (program, graph) = (kept.program, kept.graph);
+        loop {
+            let known = self.reached.len() + self.items.len();
+            let named: Vec<_> = kept.ids().filter(|&id| self.names(kept, id)).collect();
+            let impls = kept.ids().filter(|&id| self.reaches_impl(kept, id));
+            let reached = reachable(impls.chain(named.clone()), |id| {
+                let item = &program.items[id];
+                let members = graph.nameless_impl(id).map_or(&[][..], |_| &item.children);
+                let next = graph.targets_of(id).chain(item.parent).chain(members.iter().copied());
+                next.filter(|&id| program.items[id].kind != ItemKind::Module)
+            });
+            self.reached.extend(reached);
+            // Unseen code may call a macro by a rule that rustc has never expanded.
+            for id in named.into_iter().filter(|&id| program.items[id].kind == ItemKind::Macro) {
+                self.note_names(graph, id, true);
+            }
+            if self.reached.len() + self.items.len() == known {
+                return;
             }
         }
-        if has_variables {
-            let used = self.graph.targets_of(id);
-            self.other_builds.nearby.extend(used.flat_map(|x| self.graph.targets_of(x).chain([x])));
-        }
-        if has_code && self.other_builds.modules.insert(program.module_of(id)) {
-            let in_scope = self.graph.scope_of(program.module_of(id));
-            self.other_builds.in_scope.extend(in_scope);
-        }
     }
 
-    /// Extends `reached` by what has been kept or named since the last call, and tells whether it
-    /// has grown.
-    pub(super) fn catch_up_with_other_builds(&mut self) -> bool {
-        let (program, known) =
-            (self.program, self.other_builds.reached.len() + self.other_builds.items.len());
-        let named: Vec<_> = (0..self.kept.len())
-            .filter(|&id| self.kept[id] && self.is_named_by_other_builds(id))
-            .collect();
-        let impls =
-            (0..self.kept.len()).filter(|&id| self.kept[id] && self.is_impl_for_other_builds(id));
-        let reached = closure(impls.chain(named.clone()), |id| {
-            let item = &program.items[id];
-            let members = self.graph.mere_impl(id).map_or(&[][..], |_| &item.children);
-            let next = self.graph.targets_of(id).chain(item.parent).chain(members.iter().copied());
-            next.filter(|&id| program.items[id].kind != ItemKind::Module)
-        });
-        self.other_builds.reached.extend(reached);
-        // rustc has not seen the rules that those calls would use.
-        for id in named.into_iter().filter(|&id| program.items[id].kind == ItemKind::Macro) {
-            self.note_names(id, true);
-        }
-        self.other_builds.reached.len() + self.other_builds.items.len() > known
+    /// Whether another build may need an item that is not an import.
+    pub fn needs(&self, kept: &Kept, id: usize) -> bool {
+        self.names(kept, id)
+            || self.reaches_impl(kept, id)
+            || self.may_use_std_trait(kept, id)
+            || self.is_stand_in(kept, id)
     }
 
-    pub(super) fn is_needed_by_other_builds(&self, id: usize) -> bool {
-        self.is_named_by_other_builds(id)
-            || self.is_impl_for_other_builds(id)
-            || self.is_implicit_in_other_builds(id)
-            || self.is_stand_in(id)
+    /// Whether unseen code names an import, or may call methods of a trait that it brings in.
+    pub fn may_use_import(&self, kept: &Kept, id: usize) -> bool {
+        let (program, item) = (kept.program, &kept.program.items[id]);
+        let may_be_trait =
+            item.name.starts_with(char::is_uppercase) && kept.graph.uses[id].is_empty();
+        self.names(kept, id) || may_be_trait && self.in_scope.contains(&program.module_of(id))
     }
 
-    pub(super) fn is_import_for_other_builds(&self, id: usize) -> bool {
-        let (needs, item) = (&self.other_builds, &self.program.items[id]);
-        let is_own_non_trait = |target: usize| {
-            !matches!(self.program.items[target].kind, ItemKind::Trait | ItemKind::Call)
-                && item.name != "*"
-        };
-        let may_be_implicit = !item.name.starts_with(char::is_lowercase)
-            && !self.graph.targets_of(id).any(is_own_non_trait);
-        let is_seen = needs.in_scope.contains(&self.program.module_of(id));
-        needs.words.contains(&*item.name) || may_be_implicit && is_seen
-    }
-
-    /// Whether another build may call this macro, and so need any of its rules.
-    pub fn is_macro_for_other_builds(&self, name: &str) -> bool {
-        let mut called =
-            self.other_builds.items.iter().flat_map(|x| self.program.macros.reached(x.1));
-        called.any(|called| called == name)
-    }
-
-    pub(super) fn is_named_by_other_builds(&self, id: usize) -> bool {
-        let (needs, item) = (&self.other_builds, &self.program.items[id]);
-        let is_named = |name: &str| needs.items.contains(&(item.krate, name));
+    /// Whether unseen code has a name that could stand for this item.
+    fn names(&self, kept: &Kept, id: usize) -> bool {
+        let (program, graph, item) = (kept.program, kept.graph, &kept.program.items[id]);
+        let is_named = |name: &str| self.items.contains(&(item.krate, name));
         let Some(parent) = item.parent.filter(|_| item.kind != ItemKind::Module) else {
             return false;
         };
-        match self.graph.calls.get(&id) {
+        match graph.calls.get(&id) {
             Some(call) => {
-                let is_inherent = !self.graph.impls.contains_key(&id) && self.is_offered(parent);
+                let is_inherent = !graph.impls.contains_key(&id) && self.is_callable(kept, parent);
                 call.items.iter().any(|name| is_named(name))
-                    || is_inherent && !call.members.is_disjoint(&needs.methods)
+                    || is_inherent && !call.members.is_disjoint(&self.methods)
             }
-            None if self.is_member(id) => {
-                needs.methods.contains(&*item.name) && self.is_offered(parent)
+            None if is_member(program, id) => {
+                self.methods.contains(&*item.name) && self.is_callable(kept, parent)
             }
             None if item.kind == ItemKind::Import => {
-                let is_seen = needs.modules.contains(&self.program.module_of(id))
-                    || self.program.is_visible_outside(id);
-                is_named(&item.name) && is_seen
+                let is_in_sight =
+                    self.modules.contains(&program.module_of(id)) || program.is_visible_outside(id);
+                is_named(&item.name) && is_in_sight
             }
             None => is_named(&item.name),
         }
     }
 
-    fn is_impl_for_other_builds(&self, id: usize) -> bool {
-        let Some(found) = self.graph.mere_impl(id) else {
-            return false;
-        };
-        let is_reached = |item: &usize| self.other_builds.reached.contains(item);
-        found.needs.iter().flatten().any(is_reached) && self.can_apply(found)
+    /// Whether an item is an `impl` of a trait, or for a type, that unseen code may use.
+    fn reaches_impl(&self, kept: &Kept, id: usize) -> bool {
+        kept.graph.nameless_impl(id).is_some_and(|found| {
+            found.needs.iter().flatten().any(|x| self.reached.contains(x)) && kept.can_apply(found)
+        })
     }
 
-    /// Whether they may use an `impl` of one of std's traits on a type that they do not name.
-    fn is_implicit_in_other_builds(&self, id: usize) -> bool {
-        let Some(found) = self.graph.mere_impl(id).filter(|x| x.trait_item.is_none()) else {
+    /// Whether an item is an `impl` of one of std's traits that unseen code may use without naming
+    /// the type: `Debug` in `dbg!(graph)`, or `Neg` in `-number`.
+    fn may_use_std_trait(&self, kept: &Kept, id: usize) -> bool {
+        let Some(found) = kept.graph.nameless_impl(id).filter(|x| x.trait_item.is_none()) else {
             return false;
         };
-        let needs = &self.other_builds;
         let shows = found.traits.contains("Debug") || found.traits.contains("Display");
-        let is_nearby = |&item: &usize| {
-            needs.nearby.contains(&item) && self.program.items[item].kind != ItemKind::Trait
+        let is_nearby = |&need: &usize| {
+            self.nearby_types.contains(&need) && kept.program.items[need].kind != ItemKind::Trait
         };
-        (shows && needs.formats || found.needs.iter().flatten().any(is_nearby))
-            && self.can_apply(found)
+        (shows && self.formats || found.needs.iter().flatten().any(is_nearby))
+            && kept.can_apply(found)
     }
 
-    /// Whether an item for another build may take the place there of one that is used here.
-    fn is_stand_in(&self, id: usize) -> bool {
-        let (program, item) = (self.program, &self.program.items[id]);
+    /// Whether an unseen item may take the place of one that is used here, as
+    /// `#[cfg(windows)] fn register()` does for `#[cfg(unix)] fn register()`.
+    fn is_stand_in(&self, kept: &Kept, id: usize) -> bool {
+        let (program, item) = (kept.program, &kept.program.items[id]);
         let is_named =
-            |name: &&str| self.words.contains(name) || !name.starts_with(char::is_alphabetic);
-        let has_namesake =
-            |&name: &&str| self.other_builds.kept_names.contains(&(item.krate, name));
-        let is_uncertain = |at: usize| program.tokens[at].built.is_uncertain();
-        let call = self.graph.calls.get(&id);
-        let is_conditional = is_uncertain(item.tokens.end - 1)
-            || call.is_some() && item.tokens.clone().any(is_uncertain);
-        if !is_conditional || !self.kept[program.crates[item.krate].root] {
+            |name: &&str| kept.words.contains(name) || !name.starts_with(char::is_alphabetic);
+        let has_namesake = |&name: &&str| self.kept_names.contains(&(item.krate, name));
+        let call = kept.graph.calls.get(&id);
+        let is_unseen = program.built(id).is_uncertain()
+            || call.is_some()
+                && item.tokens.clone().any(|at| program.tokens[at].built.is_uncertain());
+        if !is_unseen || !kept.has_crate(item.krate) {
             return false;
         }
-        if let Some(found) = self.graph.mere_impl(id) {
-            return self.can_apply(found)
+        if let Some(found) = kept.graph.nameless_impl(id) {
+            return kept.can_apply(found)
                 && (found.types.is_empty() || found.types.iter().any(is_named));
         }
-        let is_offered = !self.is_member(id) || item.parent.is_some_and(|x| self.is_offered(x));
-        is_offered
-            && call.map_or(is_named(&&*item.name), |x| {
-                x.items.iter().chain(&x.members).any(has_namesake)
+        let is_callable =
+            !is_member(program, id) || item.parent.is_some_and(|x| self.is_callable(kept, x));
+        is_callable
+            && call.map_or(is_named(&&*item.name), |call| {
+                call.items.iter().chain(&call.members).any(has_namesake)
             })
     }
 
-    fn is_member(&self, id: usize) -> bool {
-        let parent = self.program.items[id].parent.map(|parent| &self.program.items[parent].kind);
-        matches!(parent, Some(ItemKind::Trait | ItemKind::Impl(_)))
-    }
-
-    /// Whether kept code could call the methods of a trait or of an inherent `impl`.
-    fn is_offered(&self, parent: usize) -> bool {
-        match self.graph.impls.get(&parent) {
-            Some(found) => found.traits.is_empty() && self.can_apply(found),
-            None => self.kept[parent] || self.other_builds.in_scope.contains(&parent),
+    /// Whether kept code could call the methods of this trait or inherent `impl`.
+    fn is_callable(&self, kept: &Kept, owner: usize) -> bool {
+        match kept.graph.impls.get(&owner) {
+            Some(found) => found.traits.is_empty() && kept.can_apply(found),
+            None => kept.has(owner) || self.in_scope.contains(&owner),
         }
     }
 }
 
+fn is_member(program: &Program, id: usize) -> bool {
+    let parent = program.items[id].parent.map(|parent| &program.items[parent].kind);
+    matches!(parent, Some(ItemKind::Trait | ItemKind::Impl(_)))
+}
+
+/// Whether a token is part of the `cfg(…)` itself, whose words name no item.
 fn is_in_condition(tokens: &Tokens, at: usize) -> bool {
     tokens.text(at) == "cfg" || tokens.groups(at).any(|open| tokens.previous(open) == "cfg")
 }

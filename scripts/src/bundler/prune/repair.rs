@@ -1,97 +1,97 @@
-//! Answering rustc's errors in a pruned bundle: they name the traits and items that it lacks.
+//! Finding what a pruned bundle lacks, from the names that rustc's errors quote.
 
-use super::Selection;
-use super::calls::{Call, best};
-use super::graph::{Words, words_of};
-use crate::bundler::rustc::Diagnostic;
+use super::calls::Call;
+use super::imports;
+use super::kept::Kept;
+use super::words::{Words, likeliest, words_of};
+use crate::bundler::rustc::CompileError;
+use crate::bundler::source::ItemKind;
 
-/// A path that does not resolve, as in an import.
-const BAD_PATHS: [&str; 2] = ["E0432", "E0433"];
-/// An unknown macro has no code.
+/// The errors for a path that does not resolve, as in an import.
+pub const BAD_PATHS: [&str; 2] = ["E0432", "E0433"];
+/// The errors for a name that is not known. The one for an unknown macro has no code.
 const UNKNOWN_NAMES: [&str; 8] =
     ["E0405", "E0412", "E0422", "E0425", "E0432", "E0433", "E0531", ""];
-/// An `impl` has a member that its trait does not.
+/// The errors for an `impl` that has a member which its trait does not.
 const UNKNOWN_MEMBERS: [&str; 2] = ["E0407", "E0438"];
+/// The error for a method that is not found, perhaps because its trait is not imported.
+const UNKNOWN_METHOD: &str = "E0599";
 
-impl Selection<'_> {
-    /// Tells whether anything changed.
-    pub fn repair(&mut self, errors: &[&Diagnostic]) -> bool {
-        let (mut has_changed, mut wanted) = (false, Vec::new());
-        for error in errors {
-            let missing = self.missing(error);
-
-            if missing.is_empty() && BAD_PATHS.contains(&error.code()) {
-                for at in error.primary().filter_map(|span| span.call_site()) {
-                    has_changed |= self.ban_import_at(at);
-                }
-            }
-            // They are kept together afterwards, so that one error does not answer for another.
-            wanted.extend(missing);
-        }
-        wanted.into_iter().for_each(|item| self.keep(item));
-        has_changed |= !self.pending.is_empty();
-        self.complete();
-        has_changed
+/// The items that are likeliest to cure an error.
+pub fn missing(kept: &Kept, error: &CompileError) -> Vec<usize> {
+    let words: Words = error.quoted().flat_map(words_of).collect();
+    if UNKNOWN_NAMES.contains(&error.code()) {
+        return missing_calls(kept, &words, error.at);
     }
-
-    /// The likeliest items to cure an error.
-    fn missing(&self, error: &Diagnostic) -> Vec<usize> {
-        let labels = error.spans.iter().filter_map(|span| span.label.as_deref());
-        let notes = error.children.iter().map(|note| &*note.message);
-        let notes =
-            notes.filter(|x| !x.contains("other types") && !x.contains("is implemented for"));
-        let texts = labels.chain(notes).chain([&*error.message]);
-        let quoted = texts.flat_map(|text| text.split('`').skip(1).step_by(2));
-        let words: Words = quoted.flat_map(words_of).collect();
-        if UNKNOWN_NAMES.contains(&error.code()) {
-            self.missing_calls(&words, error.call_site())
-        } else if UNKNOWN_MEMBERS.contains(&error.code()) {
-            let traits =
-                words.iter().flat_map(|x| self.graph.named(x)).filter(|&&id| self.kept[id]);
-            let members = traits.flat_map(|&id| self.program.children(id));
-            members
-                .filter(|(id, x)| !self.kept[*id] && words.contains(&*x.name))
-                .map(|x| x.0)
-                .collect()
-        } else {
-            self.missing_impls(&words)
-        }
+    if UNKNOWN_MEMBERS.contains(&error.code()) {
+        let traits = words.iter().flat_map(|x| kept.graph.named(x)).filter(|&&id| kept.has(id));
+        let members = traits.flat_map(|&id| kept.program.children(id));
+        let named = members.filter(|(id, x)| !kept.has(*id) && words.contains(&*x.name));
+        return named.map(|(id, _)| id).collect();
     }
+    let imports = missing_imports(kept, error);
+    if imports.is_empty() { missing_impls(kept, &words) } else { imports }
+}
 
-    fn absent_calls(&self) -> impl Iterator<Item = (usize, &Call<'_>)> {
-        self.graph.calls.iter().map(|(&id, call)| (id, call)).filter(|&(id, _)| !self.kept[id])
-    }
+/// The imports of a trait that rustc suggests, such as `Write` for `out.write_all(…)`.
+fn missing_imports(kept: &Kept, error: &CompileError) -> Vec<usize> {
+    let (program, graph) = (kept.program, kept.graph);
+    let Some(at) = error.at.filter(|_| error.code() == UNKNOWN_METHOD) else { return Vec::new() };
+    let scope = graph.scope_of(program.module_of(program.tokens[at].item));
+    let named = error.suggested().flat_map(|name| graph.named(name)).copied();
+    let absent = named.filter(|&id| program.items[id].kind == ItemKind::Import && !kept.has(id));
+    let foreign = absent.filter(|&id| graph.uses[id].is_empty() && imports::has_source(kept, id));
+    foreign.filter(|&id| scope.contains(&program.module_of(id))).collect()
+}
 
-    fn missing_calls(&self, words: &Words, at: Option<usize>) -> Vec<usize> {
-        let module = at.map(|at| self.program.module_of(self.program.tokens[at].item));
-        best(self.absent_calls().map(|(id, call)| {
-            let is_near = module == Some(self.program.module_of(id));
-            (id, [!call.items.is_disjoint(words), is_near && !call.words.is_disjoint(words)])
-        }))
-    }
+fn absent_calls<'a>(kept: &'a Kept) -> impl Iterator<Item = (usize, &'a Call<'a>)> {
+    kept.graph.calls.iter().map(|(&id, call)| (id, call)).filter(|&(id, _)| !kept.has(id))
+}
 
-    fn missing_impls(&self, words: &Words) -> Vec<usize> {
-        let absent =
-            self.graph.impls.iter().filter(|(id, x)| !self.kept[**id] && !x.traits.is_empty());
-        let likely = best(absent.map(|(&id, found)| {
-            let of_trait = !found.traits.is_disjoint(words);
-            let of_type = found.types.iter().any(|name| name.len() > 1 && words.contains(name));
-            let of_both = of_trait && (found.types.is_empty() || !found.types.is_disjoint(words));
-            let fits = self.can_apply(found) && self.graph.mere_impl(id).is_some();
-            let [first, second, third, fourth] =
-                [of_both && of_type, of_both, of_trait, of_type].map(|x| x && fits);
-            (id, [first, second, third, fourth, of_both])
-        }));
-        if !likely.is_empty() {
-            return likely;
-        }
-        // A macro may put an `impl` together in ways that could not be read.
-        let is_own =
-            |x: &&str| x.starts_with(char::is_uppercase) && !self.graph.named(x).is_empty();
-        let own: Words = words.iter().copied().filter(is_own).collect();
-        let calls = self.absent_calls().filter(|(_, call)| call.items.is_empty());
-        best(
-            calls.map(|(id, x)| (id, [!x.arguments.is_disjoint(&own), !x.words.is_disjoint(&own)])),
+/// The macro calls that make an unknown name or, failing that, mention it in the same module.
+fn missing_calls(kept: &Kept, words: &Words, at: Option<usize>) -> Vec<usize> {
+    let module = at.map(|at| kept.program.module_of(kept.program.tokens[at].item));
+    likeliest(absent_calls(kept).map(|(id, call)| {
+        let is_near = module == Some(kept.program.module_of(id));
+        (id, [!call.items.is_disjoint(words), is_near && !call.words.is_disjoint(words)])
+    }))
+}
+
+/// The `impl`s that an error such as ``the trait bound `Key: Eq` is not satisfied`` asks for: of
+/// that trait for that type if there are any, or else of the trait, or else for the type.
+fn missing_impls(kept: &Kept, words: &Words) -> Vec<usize> {
+    let graph = kept.graph;
+    // An `impl` is in the crate of its trait or of its type, so some code of that crate is kept.
+    let may_help = |id: usize| {
+        let root = kept.program.crates[kept.program.items[id].krate].root;
+        !kept.has(id) && kept.has_code_beside(root)
+    };
+    let absent = graph.impls.iter().filter(|(id, x)| may_help(**id) && !x.traits.is_empty());
+    let likely = likeliest(absent.map(|(&id, found)| {
+        let of_trait = !found.traits.is_disjoint(words);
+        let of_type = found.types.iter().any(|name| name.len() > 1 && words.contains(name));
+        let of_both = of_trait && (found.types.is_empty() || !found.types.is_disjoint(words));
+        let fits = kept.can_apply(found) && graph.nameless_impl(id).is_some();
+        (
+            id,
+            [
+                fits && of_both && of_type,
+                fits && of_both,
+                fits && of_trait,
+                fits && of_type,
+                of_both,
+            ],
         )
+    }));
+    if !likely.is_empty() {
+        return likely;
     }
+    // A macro may put an `impl` together from tokens, as in `$($header)* { … }`. Then any call
+    // that mentions one of the program's types or traits from the error is taken.
+    let is_own = |x: &&str| x.starts_with(char::is_uppercase) && !graph.named(x).is_empty();
+    let own: Words = words.iter().copied().filter(is_own).collect();
+    let calls = absent_calls(kept).filter(|(id, call)| may_help(*id) && call.items.is_empty());
+    likeliest(
+        calls.map(|(id, x)| (id, [!x.arguments.is_disjoint(&own), !x.words.is_disjoint(&own)])),
+    )
 }

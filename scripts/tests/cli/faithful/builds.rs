@@ -53,6 +53,7 @@ fn a_position_in_a_message_or_in_debugging_code_is_left_alone() {
             if cfg!(debug_assertions) { let _place = here!(); }
             assert!(dbg!(crate::LIMIT) == crate::LIMIT);
             debug!(crate::LIMIT);
+            assert_eq!(dbg!(std::marker::PhantomData::<Thing>), Default::default());
             let mut place = format!("{} {}", here!(), type_name::<Thing>());
             place += "seen";
             eprintln!("{place}");

@@ -6,10 +6,11 @@ use crate::stdout;
 use predicates::prelude::*;
 use predicates::str::contains;
 
-const PROC_MACRO: &str = "#[proc_macro_attribute]
+pub const PROC_MACRO: &str = "#[proc_macro_attribute]
     pub fn same(_: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream { item }";
 
-fn package(sandbox: &Sandbox, name: &str, manifest: &str, source: &str) {
+/// Adds the problem `app`, or a library of any other name.
+pub fn package(sandbox: &Sandbox, name: &str, manifest: &str, source: &str) {
     let file = if name == "app" { "src/main.rs" } else { "src/lib.rs" };
     sandbox.package(
         name,

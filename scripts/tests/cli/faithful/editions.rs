@@ -1,6 +1,7 @@
-//! A library of another edition, where that makes no difference to what is kept.
+//! A library of another edition than the solution's.
 
 use super::{app, assert_faithful};
+use predicates::str::contains;
 
 #[test]
 fn a_library_of_edition_2015_works() {
@@ -28,7 +29,8 @@ fn guards_closures_and_panics_that_mean_the_same_are_taken() {
         pub fn f(cell: &RefCell<Option<u8>>) -> usize {
             let pair = Pair { a: vec![1, 2].into_iter().collect(), b: "b".into() };
             let size = || pair.a.len() + pair.b.len();
-            if size() > 9 { panic!("too large") }
+            let boxed: &dyn Fn() -> usize = &size;
+            if boxed() > 9 { panic!("too large") }
             assert!(size() > 0, "empty");
             if let Some(x) = *cell.borrow() { return x as usize; }
             if let Some(x) = pair.a.to_vec().pop() { x as usize } else { pair.b.to_uppercase().len() }
@@ -64,4 +66,29 @@ fn what_a_later_edition_changed_is_respelled() {
         &app(["2024", "2018"], "fn main() { lib::f() }", &[("src/lib.rs", library)]),
         "2024",
     );
+}
+
+#[test]
+fn a_librarys_own_edition_is_taken_if_it_needs_that_and_the_judge_offers_it() {
+    let library = "pub fn f(x: Option<u8>) -> u8 { if let Some(x) = x && x > 1 { x } else { 0 } }";
+    let main = r#"fn main() { println!("{}", lib::f(Some(2))) }"#;
+    let sandbox = app(["2021", "2024"], main, &[("src/lib.rs", library)]);
+    let manifest = sandbox.read("crates/app/Cargo.toml") + "\n[package.metadata.judge]\n";
+    let bundle = |site: &str| {
+        sandbox.write("crates/app/Cargo.toml", format!("{manifest}site = '{site}'"));
+        sandbox.judge(&["bundle", "app", "--no-check"])
+    };
+    bundle("cses").failure().stderr(contains("`lib` is written in edition 2024"));
+    bundle("codeforces").success().stderr(contains("a library needs edition 2024"));
+    assert_faithful(&sandbox, "2024");
+    sandbox.write("crates/lib/src/lib.rs", "pub fn f(x: Option<u8>) -> u8 { x.unwrap() }");
+    bundle("codeforces").success().stderr(contains("edition 2021"));
+}
+
+#[test]
+fn a_non_exhaustive_type_works() {
+    let library =
+        "#[non_exhaustive] pub enum One { Only(u8) } pub fn one() -> One { One::Only(1) }";
+    let main = r#"#[allow(warnings)] fn main() { match lib::one() { lib::One::Only(x) => print!("{x}"), _ => print!("?") } }"#;
+    assert_faithful(&app(["2021"; 2], main, &[("src/lib.rs", library)]), "2021");
 }

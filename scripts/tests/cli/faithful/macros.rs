@@ -97,16 +97,30 @@ fn code_that_is_turned_into_text_keeps_its_spaces() {
 }
 
 #[test]
-fn tokens_that_need_their_spaces_and_commas_keep_them() {
-    let library = r##"
-        fn first<A, B>(a: A, _: B,) -> A { a }
-        pub fn f(x: i32) -> String {
-            let one: (Result<u8, u8>,) = (first::<_, u8>(Ok(1), 2,),);
-            let (pair, r) = (((1, 2),), & &x);
-            let all = (x < -1, x - -1, x / *&2, 1. .. 2., pair.0 .1, 1 .max(2), | | 3, r"a", b'a' as u8 & &1);
-            format!("{:?}", (one, r, all.0, all.1, all.2, all.3, all.4, all.5, all.6(), all.7, all.8))
-        }"##;
-    same(r#"fn main() { println!("{}", lib::f(-4)) }"#, &[("src/lib.rs", library)]);
+fn a_macro_may_give_a_crate_another_name() {
+    let library = "pub fn one() -> u8 { 1 } pub fn idle() {}
+        #[macro_export] macro_rules! import { () => { extern crate lib as y; } }";
+    for start in [
+        "macro_rules! m { () => { extern crate lib as y; } } m!();",
+        "macro_rules! m { ($a:ident, $b:ident) => { extern crate $a as $b; } } m!(lib, y);",
+        "macro_rules! m { ($b:ident) => { extern crate lib as $b; } } m!(y);",
+        "macro_rules! m { ($($a:ident => $b:ident),*) => { $(pub extern crate $a as $b;)* } } m!(lib => y);",
+        "lib::import!();",
+    ] {
+        let main = format!(
+            "#![allow(unused_imports)] {start}\nmod inner {{ pub fn f() -> u8 {{ y::one() }} }}\n\
+             fn main() {{ println!(\"{{}}\", y::one() + inner::f()) }}"
+        );
+        assert!(!same(&main, &[("src/lib.rs", library)]).contains("idle"));
+    }
+}
+
+#[test]
+fn a_macro_that_two_crates_call_works_where_its_paths_agree() {
+    let library = "pub static M: u64 = 7; pub fn f() -> u64 { m!(9) }
+        #[macro_export] macro_rules! m { ($x:expr) => { $x % crate::M } }";
+    let main = r#"use lib::M; fn main() { println!("{} {}", lib::f(), lib::m!(10)) }"#;
+    same(main, &[("src/lib.rs", library)]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::same;
 
-/// Everything that should go has `idle` in its name.
+/// Checks that the bundle is faithful, and has nothing with `idle` in its name.
 fn pruned(main: &str, library: &str) {
     let source = same(main, &[("src/lib.rs", library)]);
     assert!(!source.to_lowercase().contains("idle"));
@@ -21,7 +21,7 @@ fn a_method_or_a_drop_under_another_name_stays() {
 }
 
 #[test]
-fn unused_members_impls_imports_and_rules_go() {
+fn unused_members_impls_imports_and_macro_calls_go() {
     let library = r#"
         use std::{collections::HashMap as IdleMap, fmt::Write};
         pub trait Show { fn show(&self) -> String; fn idle(&self) {} }
@@ -40,7 +40,7 @@ fn unused_members_impls_imports_and_rules_go() {
         macro_rules! unit { ($name:ident) => { pub struct $name; impl $name { pub fn new() -> u8 { 7 } } } }
         unit!(First);
         unit!(IdleUnit);
-        #[macro_export] macro_rules! pick { (idle) => { 0 }; ($x:expr) => { $x } }"#;
+        #[macro_export] macro_rules! pick { ($x:expr) => { $x } }"#;
     let main = r#"
         use lib::{First, Show, Used};
         fn main() { println!("{} {} {}", Used(1).show(), Used(lib::pick!(2)).get().show(), First::new()) }"#;
@@ -86,6 +86,56 @@ fn a_choice_that_hangs_on_an_impl_which_never_runs_is_kept_by_the_proof() {
     let main =
         r#"use lib::*; fn main() { println!("{} {}", Probe(Thing).pick(), Probe(0).pick()) }"#;
     pruned(main, library);
+}
+
+#[test]
+fn a_marker_that_std_looks_for_stays() {
+    // `Rc` takes a value for equal to itself, without asking, only if its type is `Eq`.
+    let library = r#"
+        pub struct Odd;
+        impl PartialEq for Odd { fn eq(&self, _: &Odd) -> bool { false } }
+        impl Eq for Odd {}
+        impl Default for Odd { fn default() -> Odd { println!("idle"); Odd } }"#;
+    let main =
+        r#"fn main() { let a = std::rc::Rc::new(lib::Odd); println!("{}", a == a.clone()) }"#;
+    pruned(main, library);
+}
+
+#[test]
+fn a_type_may_be_known_by_its_id() {
+    let library = r#"
+        #[derive(Debug)] pub struct Failure(pub u8);
+        impl std::fmt::Display for Failure {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { f.write_str("failure") }
+        }
+        impl std::error::Error for Failure {}
+        pub fn fail() -> Box<dyn std::error::Error> { Box::new(Failure(3)) }
+        pub fn idle() {}"#;
+    let main = r#"fn main() { println!("{}", lib::fail().downcast::<lib::Failure>().unwrap().0) }"#;
+    pruned(main, library);
+}
+
+#[test]
+fn a_trait_of_stds_is_imported_only_if_its_methods_are_called() {
+    let library = r#"
+        pub mod prelude { pub use std::{io::Write, sync::LazyLock as IdleLock}; }
+        use std::hash::{Hasher, DefaultHasher as IdleHasher};
+        pub fn finish(x: &std::hash::DefaultHasher) -> u64 { x.finish() }
+        pub fn idle(_: impl Hasher, _: IdleHasher) {}"#;
+    let main = r#"use lib::prelude::*;
+        fn main() { writeln!(std::io::stdout(), "{}", lib::finish(&Default::default())).unwrap() }"#;
+    pruned(main, library);
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn assembly_stays() {
+    let library = r#"
+        mod code { std::arch::global_asm!(".globl seven", "seven:", "mov eax, 7", "ret"); }
+        extern "C" { fn seven() -> u32; }
+        pub fn f() -> u32 { unsafe { seven() } }
+        pub fn idle() {}"#;
+    pruned(r#"fn main() { println!("{}", lib::f()) }"#, library);
 }
 
 #[test]

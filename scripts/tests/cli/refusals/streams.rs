@@ -9,10 +9,10 @@ const LIBRARY: &str = "pub fn quiet() { eprintln!(\"fine\") }
 pub fn loud() { print!(\"1\") }
 #[macro_export] macro_rules! say { () => { println!(\"1\") } }";
 
-/// The three pieces of code are on lines 3, 5 and 7.
-fn bundle(sandbox: &Sandbox, [before, inside, after]: [&str; 3]) -> Assert {
+/// Bundles a solution with code before, inside and after its runner, on lines 3, 5 and 7.
+fn bundle(sandbox: &Sandbox, runner: &str, [before, inside, after]: [&str; 3]) -> Assert {
     let main = format!(
-        "use std::io::*;\nfn main() {{\n{before};\ncontest_kit::io::run(|input, output| {{\n\
+        "use std::io::*;\nfn main() {{\n{before};\ncontest_kit::{runner}::run(|input, output| {{\n\
          if input.read::<u8>() == 9 {{ {inside}; }}\noutput.line(1); }});\n{after};\n}}"
     );
     let manifest =
@@ -37,7 +37,10 @@ fn printing_inside_and_reading_inside_or_after_are_refused() {
         (["", "stdin().read_line(&mut String::new())", ""], "main.rs:5", read),
         (["", "", "stdin().lines().count()"], "main.rs:7", read),
     ] {
-        bundle(&sandbox, pieces).failure().stdout("").stderr(contains(place).and(contains(advice)));
+        for runner in ["io", "fast_io"] {
+            let refused = bundle(&sandbox, runner, pieces).failure().stdout("");
+            refused.stderr(contains(place).and(contains(advice)));
+        }
     }
 }
 
@@ -49,6 +52,6 @@ fn other_uses_of_the_streams_are_fine() {
         ["", "#[cfg(debug_assertions)] println!(); if cfg!(debug_assertions) { lib::loud() }", ""],
         ["", "dbg!(1); writeln!(stderr(), \"1\"); std::process::exit(0)", "stdout().flush()"],
     ] {
-        bundle(&sandbox, pieces).success();
+        bundle(&sandbox, "io", pieces).success();
     }
 }

@@ -1,11 +1,12 @@
-//! Flattening proc-macro2's token trees, with the text between them.
+//! Turning a file into tokens. proc-macro2 does the lexing, and this module flattens its trees and
+//! keeps the text between the tokens.
 
-use crate::bundler::tokens::{Kind, Token, Tokens};
+use super::tokens::{Kind, Token, Tokens};
 use proc_macro2::{Spacing, Span, TokenStream, TokenTree};
 use std::path::Path;
 use std::rc::Rc;
 
-/// The last token is empty, and holds the gap that ends the file.
+/// The result ends with an empty token, whose gap is whatever follows the file's last real one.
 pub fn lex(source: &str, file: &Rc<Path>) -> syn::Result<Tokens> {
     let mut lexer = Lexer { source, file, offset: 0, tokens: Vec::new() };
     lexer.flatten(source.parse()?);
@@ -16,7 +17,7 @@ pub fn lex(source: &str, file: &Rc<Path>) -> syn::Result<Tokens> {
 struct Lexer<'a> {
     source: &'a str,
     file: &'a Rc<Path>,
-    /// Where the last token ended.
+    /// The byte at which the last token ended.
     offset: usize,
     tokens: Vec<Token>,
 }

@@ -1,6 +1,7 @@
 //! Source code as a flat list of tokens that remember their spacing and where they came from.
+//!
+//! A token is known by its index in the list. Throughout the bundler, `at` is such an index.
 
-use super::load::Built;
 use std::ops::{Deref, DerefMut, Range};
 use std::path::Path;
 use std::rc::Rc;
@@ -9,37 +10,62 @@ use std::rc::Rc;
 pub enum Kind {
     Word,
     Literal,
+    /// A doc comment.
     Doc,
     /// Punctuation, a bracket, `::` or a lifetime.
     Other,
+}
+
+/// Which builds a token is part of, as its `cfg` attributes decide. The order is such that
+/// `all(…)` is the least of its parts, and `any(…)` the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Built {
+    /// No build for a judge has it: `#[cfg(test)]`, or a feature that is off.
+    Never,
+    /// This machine leaves it out, and a judge may not: `#[cfg(windows)]` on Linux.
+    Elsewhere,
+    /// The condition is hidden in a macro, as in `cfg_if!` or `#[cfg($condition)]`.
+    DecidedByMacro,
+    /// This machine builds it, and a judge may not: `#[cfg(unix)]` on Linux.
+    Here,
+    Always,
+}
+
+impl Built {
+    /// Whether a judge may compile code here that our own rustc has not looked at.
+    pub fn is_uncertain(self) -> bool {
+        matches!(self, Built::Elsewhere | Built::DecidedByMacro)
+    }
 }
 
 #[derive(Clone)]
 pub struct Token {
     pub kind: Kind,
     pub text: String,
-    /// The whitespace and comments before it.
+    /// The whitespace and comments before the token.
     pub gap: String,
     pub file: Rc<Path>,
     pub line: usize,
     pub column: usize,
     pub built: Built,
-    /// The innermost item that holds it.
+    /// The innermost item that holds the token.
     pub item: usize,
-    /// The index after it, or after the group that it opens.
+    /// The index of the next token or, for an opening bracket, of the one after its partner.
     pub end: usize,
-    /// The bracket that opens the group which it is in, or which it closes.
+    /// The opening bracket of the group that holds the token. For a closing bracket, its partner.
     pub parent: Option<usize>,
-    /// Whether this word starts a path, or stands alone.
+    /// Whether the token is a word that starts a path or stands alone: `a` in `a::b`, but not `b`.
     pub is_head: bool,
-    /// Whether this word is in a path that starts with `std`, `core` or `alloc`.
+    /// Whether the token is a word in a path that starts with `std`, `core` or `alloc`.
     pub is_std: bool,
-    /// Whether this word is in a `use`.
+    /// Whether the token is a word in a `use`.
     pub is_import: bool,
-    /// The first doc comment of the module that it opens.
-    pub doc: Option<Box<str>>,
-    /// Why no bundle may hold it.
-    pub fault: Option<&'static str>,
+    /// Whether the token is between the brackets of a macro call or of a macro's definition.
+    pub is_in_macro: bool,
+    /// For the token that opens a module, the module's first `//!` comment.
+    pub module_doc: Option<Box<str>>,
+    /// Why a bundle that keeps this token must be refused.
+    pub refusal: Option<&'static str>,
 }
 
 impl Token {
@@ -58,12 +84,13 @@ impl Token {
             is_head: false,
             is_std: false,
             is_import: false,
-            doc: None,
-            fault: None,
+            is_in_macro: false,
+            module_doc: None,
+            refusal: None,
         }
     }
 
-    /// Whether it is a word that is no keyword.
+    /// Whether the token is a word other than a keyword.
     pub fn is_name(&self) -> bool {
         const KEYWORDS: [&str; 33] = [
             "as", "break", "const", "continue", "dyn", "else", "enum", "extern", "false", "fn",
@@ -80,7 +107,13 @@ impl Token {
         Some(syn::parse_str::<syn::LitStr>(is_string.then_some(&self.text)?).ok()?.value())
     }
 
-    /// Its file and line, as a message gives them.
+    /// The names that a format string may capture: `x` and `y` in `"{x} {y:?}"`.
+    pub fn captured_names(&self) -> impl Iterator<Item = &str> + Clone {
+        let text = if self.kind == Kind::Literal { &*self.text } else { "" };
+        text.split('{').skip(1).filter_map(|rest| rest.split([':', '}']).next())
+    }
+
+    /// The token's file and line, as `src/main.rs:7`.
     pub fn place(&self) -> String {
         format!("{}:{}", self.file.display(), self.line)
     }
@@ -114,10 +147,12 @@ impl Tokens {
         self.text(at + 1)
     }
 
+    /// Whether the tokens from `at` on have these texts.
     pub fn starts(&self, at: usize, texts: &[&str]) -> bool {
         texts.iter().enumerate().all(|(index, text)| self.text(at + index) == *text)
     }
 
+    /// Whether the tokens just before `at` have these texts.
     pub fn follows(&self, at: usize, texts: &[&str]) -> bool {
         at.checked_sub(texts.len()).is_some_and(|start| self.starts(start, texts))
     }
@@ -174,7 +209,7 @@ impl Tokens {
         (is_call && self[at].is_name()).then(|| self.inside(at + 2))
     }
 
-    /// The name of the macro whose call starts at `at`, perhaps with a path.
+    /// If a macro call starts at `at`, the index of its name: `b` when `at` is `a` in `a::b!()`.
     pub fn call_from(&self, at: usize) -> Option<usize> {
         let last = (at..self.len()).find(|&at| self.text(at) != "::" && self.next(at) != "::")?;
         self.call(last).map(|_| last)
@@ -194,6 +229,7 @@ impl Tokens {
             .then(|| self.text(name))
     }
 
+    /// Whether a token is in the rules of a `macro_rules`.
     pub fn is_in_definition(&self, at: usize) -> bool {
         self.groups(at).any(|open| self.defined_by(open).is_some())
     }
@@ -232,11 +268,12 @@ impl Tokens {
             .map(|x| x.start)
     }
 
-    /// Whether a word is being declared in the namespace that modules are in.
+    /// Whether a word is the name of a new module, type or trait, all of which share a namespace.
     pub fn declares_type(&self, at: usize) -> bool {
         matches!(self.previous(at), "mod" | "struct" | "enum" | "union" | "trait" | "type")
     }
 
+    /// Sets `end`, `parent` and `is_in_macro` on each token.
     fn match_brackets(&mut self) {
         let mut open: Vec<usize> = Vec::new();
         for at in 0..self.len() {
@@ -249,10 +286,18 @@ impl Tokens {
                 _ => {}
             }
         }
+        let mut at = 0;
+        while at < self.len() {
+            let rules = || self.defined_by(at).map(|_| self.inside(at));
+            let inside = self.call(at).or_else(rules).unwrap_or(at + 1..at + 1);
+            at = inside.end;
+            self[inside].iter_mut().for_each(|token| token.is_in_macro = true);
+        }
     }
 
+    /// Sets `is_head`, `is_std` and `is_import` on each word.
     fn mark_paths(&mut self) {
-        // Within a `use`, the last segment before each open brace.
+        // Within a `use`, this has the segment before each open brace: `b` in `use a::b::{c, d}`.
         let mut prefixes: Option<Vec<Option<usize>>> = None;
         for at in 0..self.len() {
             let continues = self.previous(at) == "::" && at >= 2 && self[at - 2].is_name();

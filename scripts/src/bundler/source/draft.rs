@@ -8,16 +8,23 @@ use std::ops::Range;
 pub struct Draft<'a> {
     pub tokens: &'a Tokens,
     texts: Vec<Option<Cow<'a, str>>>,
+    /// Whether each token is gone because the text of an earlier one now stands for it too.
+    is_absorbed: Vec<bool>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(tokens: &'a Tokens, is_kept: impl Fn(usize) -> bool) -> Draft<'a> {
         let texts = (0..tokens.len()).map(|at| is_kept(at).then(|| tokens.text(at).into()));
-        Draft { tokens, texts: texts.collect() }
+        Draft { tokens, texts: texts.collect(), is_absorbed: vec![false; tokens.len()] }
     }
 
+    /// What is written for a token, unless it is left out.
     pub fn text(&self, at: usize) -> Option<&str> {
         self.texts[at].as_deref()
+    }
+
+    pub fn is_absorbed(&self, at: usize) -> bool {
+        self.is_absorbed[at]
     }
 
     pub fn kept(&self) -> impl Iterator<Item = usize> {
@@ -28,9 +35,10 @@ impl<'a> Draft<'a> {
         self.texts[range].fill(None);
     }
 
-    /// Puts `text` in the place of the first token, and leaves out the others.
+    /// Puts `text` in the place of the first token of the range, and leaves out the others.
     pub fn replace(&mut self, range: Range<usize>, text: String) {
         self.remove(range.clone());
+        self.is_absorbed[range.start + 1..range.end].fill(true);
         self.texts[range.start] = Some(text.into());
     }
 
@@ -46,13 +54,13 @@ impl<'a> Draft<'a> {
         self.set(at, format!("{}{text}", self.text(at).unwrap_or_default()));
     }
 
-    /// Writes token `origin + i` on line `i + 1`. So a line in rustc's output names a token, and
-    /// code is at the same place in every file that is made of it.
+    /// Writes token `origin + i` on line `i + 1`, so that a line in the output of rustc or syn names
+    /// a token. Tokens that must stay together share the line of the first.
     pub fn spread(&self, range: Range<usize>, origin: usize) -> String {
         let (mut source, mut line) = (String::new(), origin);
         for at in range {
             let Some(text) = self.text(at) else { continue };
-            if !self.continues_operator(at) {
+            if !is_joined(self.tokens, at) {
                 source.extend((line..at).map(|_| '\n'));
                 line = at;
             }
@@ -60,15 +68,33 @@ impl<'a> Draft<'a> {
         }
         source
     }
+}
 
-    fn continues_operator(&self, at: usize) -> bool {
-        let is_part = |text: &str| text.len() == 1 && "+-*/%^!&|=<>.".contains(text);
-        self.tokens[at].gap.is_empty()
-            && is_part(self.tokens.text(at))
-            && is_part(self.tokens.previous(at))
+impl Tokens {
+    /// The token at a line and column, both from 1, of a text that `spread` wrote from origin 0.
+    pub fn at_position(&self, line: usize, column: usize) -> usize {
+        let (mut at, mut next_column) = (line.saturating_sub(1), 1);
+        while at + 1 < self.len() && is_joined(self, at + 1) {
+            next_column += self.text(at).chars().count();
+            if column < next_column {
+                break;
+            }
+            at += 1;
+        }
+        at
     }
 }
 
+/// Whether a space before this token could change the program. It would split an operator such as
+/// `+=`, and in a macro it would show in what `stringify!(a+b)` gives.
+fn is_joined(tokens: &Tokens, at: usize) -> bool {
+    let is_mark = |text: &str| text.len() == 1 && "+-*/%^!&|=<>.".contains(text);
+    let is_operator = || is_mark(tokens.text(at)) && is_mark(tokens.previous(at));
+    let is_in_macro = || tokens[at].is_in_macro && tokens[at - 1].is_in_macro;
+    tokens[at].gap.is_empty() && (is_operator() || is_in_macro())
+}
+
+/// Respells a string literal that has line breaks, which would move every later token.
 fn on_one_line(text: &str, kind: Kind) -> Cow<'_, str> {
     if !text.contains('\n') {
         return text.into();

@@ -1,8 +1,10 @@
 //! Carrying a library into a later edition, with the edits that rustc's own lints suggest. The
-//! proof then tells whether its meaning has held.
+//! comparison then tells whether the library's meaning has held.
 
-use super::rustc::{Diagnostic, Span};
-use super::tokens::Tokens;
+use super::FILE;
+use super::diagnostics::code;
+use crate::bundler::source::Tokens;
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -24,9 +26,10 @@ const LINTS: [(u16, &str); 14] = [
     (2024, "unsafe_attr_outside_unsafe"),
 ];
 
+/// An edit that rustc suggests.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Fix {
-    /// If there are none, the text goes before the first.
+    /// The tokens to replace. If the range is empty, the text goes in before its start.
     pub tokens: Range<usize>,
     pub text: String,
 }
@@ -37,20 +40,38 @@ pub fn flags(from: u16, to: u16) -> impl Iterator<Item = String> {
     crossed.map(|(_, lint)| format!("--force-warn={lint}"))
 }
 
+/// The fixes in the diagnostics that `flags` asked for.
 pub fn fixes(diagnostics: &[Diagnostic], tokens: &Tokens) -> Vec<Fix> {
+    let is_sure = |span: &DiagnosticSpan| {
+        span.suggestion_applicability == Some(Applicability::MachineApplicable)
+    };
+    // A fix that copies a path such as `crate::a` would copy it as it was before inlining.
+    let has_path =
+        |span: &DiagnosticSpan| span.suggested_replacement.iter().any(|x| x.contains("crate"));
     let mut found = Vec::new();
-    for lint in diagnostics.iter().filter(|x| LINTS.iter().any(|(_, name)| *name == x.code())) {
-        let mut suggestions = lint.children.iter().filter(|x| x.spans.iter().any(|x| x.is_sure()));
-        // One that copies a path would copy it as it was before inlining.
-        let has_path = |span: &Span| span.suggested_replacement.iter().any(|x| x.contains("crate"));
-        let suggestion = suggestions.next().filter(|x| !x.spans.iter().any(has_path));
+    for lint in diagnostics.iter().filter(|x| LINTS.iter().any(|(_, name)| *name == code(x))) {
+        let suggestion = lint.children.iter().find(|child| child.spans.iter().any(is_sure));
+        let suggestion = suggestion.filter(|child| !child.spans.iter().any(has_path));
         for span in suggestion.into_iter().flat_map(|suggestion| &suggestion.spans) {
             let words = span.suggested_replacement.iter().flat_map(|text| text.split_whitespace());
             let text = words.collect::<Vec<_>>().join(" ");
+            let fix = tokens_in(span, tokens).map(|tokens| Fix { tokens, text });
             // Code in a macro is reported once for each call.
-            let fix = span.tokens(tokens).map(|tokens| Fix { tokens, text });
             found.extend(fix.filter(|fix| !found.contains(fix)));
         }
     }
     found
+}
+
+/// The tokens that a span covers, unless it is in another file or splits a token.
+fn tokens_in(span: &DiagnosticSpan, tokens: &Tokens) -> Option<Range<usize>> {
+    let boundary = |line: usize, column: usize| {
+        let (mut at, mut passed) = (line - 1, 1);
+        while passed < column {
+            passed += tokens.get(at)?.text.chars().count();
+            at += 1;
+        }
+        (passed == column && span.file_name == FILE).then_some(at)
+    };
+    Some(boundary(span.line_start, span.column_start)?..boundary(span.line_end, span.column_end)?)
 }

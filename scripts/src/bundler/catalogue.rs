@@ -1,12 +1,10 @@
-//! What a library offers to `snippet`: its public modules and their items, by name.
+//! What `snippet` can be asked for: a library's public modules and their items, by name.
 
-use super::closure;
-use super::load::Built;
-use super::program::{ItemKind, Program};
 use super::prune::Graph;
+use super::source::{Built, ItemKind, Program, reachable};
 use anyhow::{Result, bail};
 
-/// A crate's root and what it makes public, each with its path, through public modules only.
+/// A crate's root and the public items of its public modules, each with its path.
 pub fn paths(program: &Program, krate: usize) -> Vec<(String, usize)> {
     let root = program.crates[krate].root;
     let mut found = vec![(program.crates[krate].name.clone(), root)];
@@ -22,7 +20,7 @@ pub fn paths(program: &Program, krate: usize) -> Vec<(String, usize)> {
     found
 }
 
-/// The path that ends in `name`. One that needs only its library's name before that comes first.
+/// The one path that ends in `name`. For `io`, `library::io` is preferred to `library::deep::io`.
 pub fn find<'a>(paths: impl Iterator<Item = &'a String>, name: &str) -> Result<&'a String> {
     let ending = format!("::{}", name.replace('-', "_"));
     let mut found: Vec<_> = paths.filter(|path| format!("::{path}").ends_with(&ending)).collect();
@@ -44,7 +42,7 @@ pub fn find<'a>(paths: impl Iterator<Item = &'a String>, name: &str) -> Result<&
 
 /// The first line of a module's docs.
 pub fn summary(program: &Program, module: usize) -> String {
-    let docs = program.own_tokens(module).filter_map(|at| program.tokens[at].doc.as_deref());
+    let docs = program.own_tokens(module).filter_map(|at| program.tokens[at].module_doc.as_deref());
     docs.map(|doc| {
         doc.trim_start_matches(['/', '*', '!']).lines().next().unwrap_or_default().trim().into()
     })
@@ -52,9 +50,9 @@ pub fn summary(program: &Program, module: usize) -> String {
     .unwrap_or_default()
 }
 
-/// The items that a snippet of this one must have.
-pub fn roots(graph: &Graph, item: usize) -> Vec<usize> {
-    closure([item], |id| match graph.program.items[id].kind {
+/// The item, with all that is public in it if it is a module, or its target if it is a `pub use`.
+pub fn contents(graph: &Graph, item: usize) -> Vec<usize> {
+    reachable([item], |id| match graph.program.items[id].kind {
         ItemKind::Module => public_items(graph.program, id),
         ItemKind::Import => graph.targets_of(id).collect(),
         _ => Vec::new(),
@@ -71,7 +69,7 @@ fn public_items(program: &Program, module: usize) -> Vec<usize> {
         item.is_public
             && !is_member
             && item.kind != ItemKind::List
-            && program.last_token(id).built != Built::Never
+            && program.built(id) != Built::Never
     };
     let mut found: Vec<_> = program.items_within(module).filter(is_offered).collect();
     found.sort();

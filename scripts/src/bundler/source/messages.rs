@@ -1,8 +1,28 @@
-//! Telling code that makes a message for stderr, where a bundle may differ from its crates.
+//! Recognising code that only makes a message for stderr. A judge ignores that text, so a bundle
+//! may word it differently from its crates.
 
-use super::tokens::{Kind, Tokens};
+use super::tokens::Tokens;
 use std::ops::Range;
 
+/// The macros of std that write to stderr, some of them quoting their arguments or their line.
+pub const STDERR_MACROS: [&str; 13] = [
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "dbg",
+    "debug_assert",
+    "debug_assert_eq",
+    "debug_assert_ne",
+    "eprint",
+    "eprintln",
+    "panic",
+    "todo",
+    "unimplemented",
+    "unreachable",
+];
+
+/// Whether a token is part of a message, as `x` is in `eprintln!("{}", x)`, `assert!(ok, "{}", x)`
+/// and `result.expect(x)`.
 pub fn is_in_message(tokens: &Tokens, at: usize) -> bool {
     let is_message_of = |call: usize| {
         let arguments = tokens.list(tokens.call(call).unwrap_or_default());
@@ -21,7 +41,7 @@ pub fn is_in_message(tokens: &Tokens, at: usize) -> bool {
         || tokens.groups(at).any(is_expectation)
 }
 
-/// Whether an expression is `stderr()`, or a variable that a `let` made of it.
+/// Whether an expression is `stderr()`, or is `log` after `let log = stderr().lock();`.
 fn is_stderr(tokens: &Tokens, expression: Range<usize>) -> bool {
     let last = expression.end - 1;
     let start = tokens.groups(last).last().unwrap_or(0);
@@ -35,7 +55,8 @@ fn is_stderr(tokens: &Tokens, expression: Range<usize>) -> bool {
     expression.chain(value).any(|at| tokens.starts(at, &["stderr", "("]))
 }
 
-/// Whether a token's value goes into a message, perhaps by way of a variable that is only for that.
+/// Whether a token's value goes only into messages, directly or through a variable, as in
+/// `let place = format!("{}", line!()); eprintln!("{place}");`.
 pub fn is_for_message(tokens: &Tokens, at: usize) -> bool {
     let is_only_for_messages = |part: usize| {
         let block = tokens.inside(tokens[part].parent?);
@@ -45,10 +66,9 @@ pub fn is_for_message(tokens: &Tokens, at: usize) -> bool {
             .last()?;
         let name = start + 1 + usize::from(tokens.next(start) == "mut");
         let is_binding = tokens.text(start) == "let" && matches!(tokens.next(name), "=" | ":");
-        let captured = format!("{{{}", tokens.text(name));
         let is_use = |&at: &usize| {
             tokens.text(at) == tokens.text(name)
-                || tokens[at].kind == Kind::Literal && tokens.text(at).contains(&captured)
+                || tokens[at].captured_names().any(|captured| captured == tokens.text(name))
         };
         let adds =
             |at| tokens.starts(at + 1, &["+", "="]) || tokens.starts(at + 1, &[".", "push_str"]);
@@ -60,7 +80,8 @@ pub fn is_for_message(tokens: &Tokens, at: usize) -> bool {
                 && (end..block.end).filter(is_use).all(|x| adds(x) || is_in_message(tokens, x)),
         )
     };
-    // A function that is given the value could do anything with it.
+    // Only these two macros may stand between the value and its variable. Any other call could
+    // do anything with the value.
     let is_formatting =
         |open: &usize| matches!(tokens.text(open.saturating_sub(2)), "format" | "concat");
     let mut parts = [at].into_iter().chain(tokens.groups(at).take_while(is_formatting));
