@@ -1,7 +1,7 @@
 //! Choices of r items out of n, in lexicographic order of their positions.
 
-/// Steps rising `indices` below `n` to the next choice. After the last it returns false, and they
-/// are the first choice again.
+/// Steps rising `indices` below `n` to the next choice. After the last choice it returns false,
+/// and `indices` is the first choice again.
 ///
 /// # Constraints
 /// `indices` rises strictly, and stays below `n`.
@@ -20,7 +20,8 @@ pub fn next_combination(indices: &mut [usize], n: usize) -> bool {
     advance(indices, n).is_some()
 }
 
-/// Returns the first place that changed.
+/// Steps `indices` to the next choice, and returns the first place that changed. After the last
+/// choice it returns `None`.
 #[inline]
 fn advance(indices: &mut [usize], n: usize) -> Option<usize> {
     let spare = n - indices.len();

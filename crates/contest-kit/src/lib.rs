@@ -1,4 +1,4 @@
-//! Contest input and output, permutations, combinations and n-queens.
+//! A scanner, contest input and output, permutations, combinations and n-queens.
 //!
 //! This code is copied into submissions, so it means the same in every edition from 2015 to 2024
 //! and builds on rustc 1.63: imports start with `crate`, `self`, `super` or a crate's name, and a

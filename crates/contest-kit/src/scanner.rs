@@ -14,7 +14,7 @@ pub(crate) const LONGEST: usize = 64 << 20;
 /// gives `None` at the end of input, and for a word or a line of over 64 MiB.
 ///
 /// # Panics
-/// A read panics if the reader fails, or if the text is UTF-16.
+/// A read panics if the reader fails.
 ///
 /// ```
 /// let mut scanner = contest_kit::scanner::Scanner::new("add -12\r\ntwo words\r\n".as_bytes());
@@ -24,7 +24,7 @@ pub(crate) const LONGEST: usize = 64 << 20;
 /// assert_eq!(scanner.word(), None);
 /// ```
 pub struct Scanner<R> {
-    reader: R,
+    pub(crate) reader: R,
     /// The bytes that have arrived and are still needed. At first they are one line break, so that
     /// line 1 follows a line break as every other line does.
     pub(crate) text: Vec<u8>,
@@ -36,16 +36,12 @@ pub struct Scanner<R> {
     pub(crate) dropped_lines: usize,
     /// Whether nothing has been read yet, so that a BOM may come.
     is_new: bool,
-    /// Ends the program when the stream cannot be read.
-    pub(crate) fail: fn(String) -> !,
 }
 
 impl<R: Read> Scanner<R> {
     /// A scanner of `reader`, such as `std::io::stdin()`. The scanner has a buffer of its own.
     pub fn new(reader: R) -> Self {
-        let fail: fn(String) -> ! = |message| panic!("{}", message);
-        let text = vec![b'\n'];
-        Scanner { reader, text, start: 0, end: 0, dropped_lines: 0, is_new: true, fail }
+        Scanner { reader, text: vec![b'\n'], start: 0, end: 0, dropped_lines: 0, is_new: true }
     }
 
     /// Takes the next word.
@@ -65,7 +61,7 @@ impl<R: Read> Scanner<R> {
 
     /// Takes the next word as an integer. It gives `None` if the word is no `T`, or has over 512
     /// bytes.
-    #[inline]
+    #[inline(always)]
     pub fn integer<T: TryFrom<i128> + FromStr>(&mut self) -> Option<T> {
         match self.plain_integer() {
             Some(value) => T::try_from(value).ok(),
@@ -79,24 +75,33 @@ impl<R: Read> Scanner<R> {
     #[inline(always)]
     fn plain_integer(&mut self) -> Option<i128> {
         let mut start = self.end;
-        while is_blank(*self.text.get(start)?) {
+        let text = loop {
+            let (&blank, text) = self.text.get(start..start + 23)?.split_first()?;
             start += 1;
-        }
-        let minus = (self.text[start] == b'-') as usize;
-        let digits = self.text[start + minus..].get(..21)?;
-        let (mut length, mut size) = (0, 0u64);
+            if !is_blank(blank) {
+                return None;
+            } else if text[0] > b' ' {
+                break text;
+            }
+        };
+        let minus = (text[0] == b'-') as usize;
+        let (digits, mut length, mut size) = (&text[minus..], 0, 0u64);
         while length < 20 && digits[length].is_ascii_digit() {
             size = size.checked_mul(10)?.checked_add((digits[length] - b'0').into())?;
             length += 1;
         }
-        if !is_blank(digits[length]) || size < minus as u64 {
-            return None;
-        }
+        let value = match i64::try_from(size) {
+            _ if !is_blank(digits[length]) || size < minus as u64 => return None,
+            Ok(size) => (size * (1 - 2 * minus as i64)).into(),
+            Err(_) if minus == 0 => size.into(),
+            Err(_) => return None,
+        };
         (self.start, self.end) = (start, start + minus + length);
-        Some((size as i128 ^ -(minus as i128)) + minus as i128)
+        Some(value)
     }
 
     /// Takes the bytes before the first that fails `test`, and waits for that byte if it must.
+    #[inline]
     pub(crate) fn take_while(&mut self, test: impl Fn(u8) -> bool) -> Option<&[u8]> {
         self.start = self.end;
         loop {
@@ -122,10 +127,8 @@ impl<R: Read> Scanner<R> {
             while matches!(self.text[kept..], [0xEF] | [0xEF, 0xBB]) {
                 self.read()?;
             }
-            match self.text[kept..] {
-                [0xEF, 0xBB, 0xBF, ..] => drop(self.text.drain(kept..kept + 3)),
-                [0xFE..=0xFF, ..] => (self.fail)("expected UTF-8, found UTF-16".into()),
-                _ => {}
+            if self.text[kept..].starts_with(b"\xEF\xBB\xBF") {
+                self.text.drain(kept..kept + 3);
             }
         }
         Some(())
@@ -140,9 +143,8 @@ impl<R: Read> Scanner<R> {
         match result {
             Ok(0) if *self.text.last()? == b'\n' => return None,
             Ok(0) => self.text.push(b'\n'),
-            Ok(_) => {}
             Err(error) if error.kind() == ErrorKind::Interrupted => self.read()?,
-            Err(error) => (self.fail)(format!("cannot read input: {error}")),
+            result => drop(result.expect("cannot read input")),
         }
         Some(())
     }

@@ -1,19 +1,33 @@
-//! Reading against std's parsing, however the stream is cut up.
+//! The scanner and both runners against std's parsing, however the stream is cut up.
 
 use contest_kit::fast_io;
 use contest_kit::io::{run_on, Input, Readable, Usize1};
+use contest_kit::scanner::Scanner;
 use fastrand::Rng;
 use std::fmt::Debug;
 use std::io::{self, Read};
 use std::str::FromStr;
 
-/// Hands out from one to this many bytes a read.
-struct Trickle<'a>(&'a [u8], usize, Rng);
+/// A stream that hands out a random number of bytes a read, and is sometimes interrupted.
+struct Trickle<'a> {
+    unread: &'a [u8],
+    most: usize,
+    random: Rng,
+}
+
+impl Trickle<'_> {
+    fn new(text: &str, most: usize) -> Trickle<'_> {
+        Trickle { unread: text.as_bytes(), most, random: Rng::with_seed(text.len() as u64) }
+    }
+}
 
 impl Read for Trickle<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let size = buffer.len().min(self.2.usize(1..=self.1));
-        self.0.read(&mut buffer[..size])
+        if self.random.u8(..20) == 0 {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        let size = buffer.len().min(self.random.usize(1..=self.most));
+        self.unread.read(&mut buffer[..size])
     }
 }
 
@@ -37,9 +51,10 @@ fn on_both_runners<T: PartialEq + Debug, R: Read>(
 /// As [`on_both_runners`], and the result must not depend on how `text` is cut into reads.
 fn read<T: PartialEq + Debug>(text: &str, read: impl Fn(&mut Input) -> T) -> Result<T, String> {
     let whole = on_both_runners(|| text.as_bytes(), &read);
-    for size in [1, 20, 9000] {
-        let trickle = || Trickle(text.as_bytes(), size, Rng::with_seed(text.len() as u64));
-        assert_eq!(on_both_runners(trickle, &read), whole, "{size} bytes a read");
+    // A long text is never cut into more than a few thousand pieces, to keep the test quick.
+    for most in [1 + text.len() / 1000, 9000] {
+        let cut = on_both_runners(|| Trickle::new(text, most), &read);
+        assert_eq!(cut, whole, "up to {most} bytes a read");
     }
     whole
 }
@@ -49,9 +64,15 @@ fn in_the_middle(word: &str) -> String {
     format!("{0:20}1 {word}{0:30}", "")
 }
 
-fn agrees_with_std<T: Readable + FromStr + PartialEq + Debug>(word: &str) {
-    let value = read(&in_the_middle(word), |input| input.read::<(u8, T)>().1);
-    assert_eq!(value.ok(), word.parse().ok(), "{word}");
+fn agrees_with_std<T>(word: &str)
+where
+    T: Readable + FromStr + TryFrom<i128> + PartialEq + Debug,
+{
+    let (text, expected) = (in_the_middle(word), word.parse().ok());
+    let value = on_both_runners(|| text.as_bytes(), |input| input.read::<(u8, T)>().1);
+    assert_eq!(value.ok(), expected, "{word}");
+    let mut scanner = Scanner::new(text.as_bytes());
+    assert_eq!((scanner.integer(), scanner.integer()), (Some(1), expected), "{word}");
 }
 
 #[test]
@@ -99,6 +120,16 @@ fn random_text_splits_as_std_splits_it() {
         assert_eq!(all(|input| input.read()), text.split_whitespace().collect::<Vec<_>>());
         let lines: Vec<_> = text.lines().take(text.trim_end().lines().count()).collect();
         assert_eq!(all(|input| input.line()), lines);
+        assert_eq!(all(|input| String::from_utf8(input.line_bytes().into()).unwrap()), lines);
+
+        let marked = format!("\u{feff}{text}");
+        let scan = |next: for<'a> fn(&'a mut Scanner<Trickle>) -> Option<&'a [u8]>| {
+            let mut scanner = Scanner::new(Trickle::new(&marked, 1 + pieces / 10));
+            let next = || Some(String::from_utf8(next(&mut scanner)?.into()).unwrap());
+            std::iter::from_fn(next).collect::<Vec<_>>()
+        };
+        assert_eq!(scan(|scanner| scanner.word()), text.split_whitespace().collect::<Vec<_>>());
+        assert_eq!(scan(|scanner| scanner.line()), text.lines().collect::<Vec<_>>());
     }
 }
 
@@ -109,6 +140,11 @@ fn a_line_after_a_value_is_its_rest_or_the_next_line() {
         ([after_value(), after_value(), after_value()].map(|pair| pair.1), input.line())
     });
     assert_eq!(lines.unwrap(), ([" a b", "c d", ""].map(String::from), "e".to_string()));
+
+    let mut scanner = Scanner::new("1 \r\n a b\r\n2 c d".as_bytes());
+    for (number, line) in [(1, " a b"), (2, "c d")] {
+        assert_eq!((scanner.integer(), scanner.line()), (Some(number), Some(line.as_bytes())));
+    }
 }
 
 #[test]
@@ -176,12 +212,14 @@ fn short_floats_agree_with_std_in_every_shape() {
         ]);
     }
     for word in words {
-        let bits = read(&in_the_middle(&word), |input| input.read::<[f64; 2]>()[1].to_bits());
+        let text = in_the_middle(&word);
+        let bits =
+            on_both_runners(|| text.as_bytes(), |input| input.read::<[f64; 2]>()[1].to_bits());
         assert_eq!(bits.ok(), word.parse().ok().map(f64::to_bits), "{word}");
     }
 }
 
-/// A plain reader, which says what each read should give.
+/// A naive reader, which says what each read should give.
 struct Model<'a> {
     unread: &'a str,
     is_mid_line: bool,
@@ -208,7 +246,8 @@ impl<'a> Model<'a> {
     }
 }
 
-/// Words of the first few kinds, whose numbers have up to `digits` digits.
+/// Words whose numbers have up to `digits` digits. With `kinds` from 1 to 4 they are natural
+/// numbers, then negative ones too, then floats too, and then junk too.
 fn random_text(random: &mut Rng, kinds: u8, digits: u32) -> String {
     let word = |_| {
         let length = random.u32(1..=digits);
@@ -239,6 +278,7 @@ fn any_mix_of_reads_agrees_with_a_plain_reader() {
                 match (random.u8(..30), word.parse::<i128>(), word.parse::<f64>()) {
                     (0, ..) => assert_eq!(input.line(), model.line()),
                     (1, ..) => assert!(!input.at_end()),
+                    (5, ..) => assert_eq!(input.line_bytes(), model.line().as_bytes()),
                     (2..=4, ..) => {
                         assert_eq!(input.read::<char>().to_string(), model.take(first.len_utf8()))
                     }
@@ -281,4 +321,33 @@ fn text_is_read_in_each_of_its_forms() {
     });
     let rows = vec![b".#".to_vec(), b"#..".to_vec()];
     assert_eq!(values, Ok((vec!['0', '1', '0', '1'], vec!['字', 'a'], b"bc".to_vec(), rows)));
+}
+
+#[test]
+fn a_bad_word_among_known_ones_gets_the_same_message_from_both_runners() {
+    let padding = "7\n".repeat(100);
+    let bytes = |bad: &[u8]| [padding.as_bytes(), bad, b"\n", padding.as_bytes()].concat();
+    let message = |bad: &[u8], read: fn(&mut Input)| {
+        let text = bytes(bad);
+        on_both_runners(|| &text[..], |input| (input.vec::<u8>(100), read(input))).unwrap_err()
+    };
+    let expected = |what: &str| format!("input line 101: expected {what}");
+    let line = message(b"a \xff", |input| drop(input.line()));
+    assert_eq!(line, expected(r#"a line of UTF-8, up to 64 MiB, found "a \xff""#));
+    let character = message(b"\xe5\xadx", |input| _ = input.read::<char>());
+    assert_eq!(character, expected(r#"UTF-8 text (char), found "\xe5\xadx""#));
+    let rest = message(b"1-1", |input| _ = input.read::<(char, u8)>());
+    assert_eq!(rest, expected(r#"an integer (u8), found "-1""#));
+}
+
+#[test]
+#[should_panic(expected = "cannot read input")]
+fn a_scanner_does_not_take_a_failed_read_for_the_end() {
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::Other.into())
+        }
+    }
+    Scanner::new(b"12".chain(Broken)).word();
 }

@@ -1,6 +1,7 @@
-//! Writing against std's formatting.
+//! Writing against std's formatting, and what becomes of a write that fails.
 
 use contest_kit::io::{run_on, Output, Show};
+use contest_kit::{permutations, queens::Board};
 use std::io::{self, Write};
 
 fn written(write: impl FnOnce(&mut Output)) -> String {
@@ -10,7 +11,7 @@ fn written(write: impl FnOnce(&mut Output)) -> String {
 }
 
 #[test]
-fn output_agrees_with_std_and_comes_in_whole_blocks() {
+fn output_agrees_with_std_and_comes_in_large_blocks() {
     struct Writes(Vec<Vec<u8>>);
     impl Write for Writes {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -34,7 +35,9 @@ fn output_agrees_with_std_and_comes_in_whole_blocks() {
     })
     .unwrap();
     assert!(writes.0.concat() == expected.as_bytes());
-    assert!(writes.0.iter().rev().skip(1).all(|write| write.len() == 1 << 16));
+    // The one long text is written twice, and ends a block early each time.
+    let is_odd = |write: &&Vec<u8>| !(65_000..=1 << 16).contains(&write.len());
+    assert!(writes.0.iter().filter(is_odd).count() <= 5);
 }
 
 #[test]
@@ -80,4 +83,42 @@ fn lists_have_spaces_unless_they_are_text_or_rows() {
         output.line(vec![b".#".to_vec(); 2]).line([(1, 2), (3, 4)]).line((2, &[5, 6][..]));
     });
     assert_eq!(text, "1 a b 1.5 0 true\n7 7\n\na b\nab\nab\n97 98\n.#\n.#\n1 2\n3 4\n2 5 6\n");
+}
+
+#[test]
+fn an_output_is_a_writer_that_keeps_its_text_in_order() {
+    let long = "x".repeat(100_000);
+    let text = written(|output| {
+        writeln!(output, "{}", 1);
+        output.write_all(long.as_bytes()).unwrap();
+        permutations::write_all(output.put(2), [1, 2], "", u8::to_string);
+        Board::new(1).draw_all(output);
+    });
+    assert!(text == format!("1\n{long}212\n21\nQ\n\n"));
+}
+
+#[test]
+fn a_failed_write_is_never_lost() {
+    let writers: [fn(&mut dyn Write); 3] = [
+        |writer| permutations::write_all(writer, [1, 2], " ", u8::to_string),
+        |writer| Board::new(4).draw_all(writer),
+        |writer| Board::new(4).solutions().for_each(|solution| solution.draw(writer)),
+    ];
+    for write in writers {
+        assert!(std::panic::catch_unwind(|| write(&mut &mut [0; 3][..])).is_err());
+        let failure = run_on(io::empty(), &mut [0; 3][..], |_, output| write(output));
+        assert!(failure.unwrap_err().starts_with("cannot write output: "));
+    }
+}
+
+#[test]
+fn a_solution_inside_another_keeps_both_outputs() {
+    let outer = written(|outer| {
+        let inner = written(|inner| {
+            outer.put(1).flush();
+            inner.put(2);
+        });
+        outer.put(inner);
+    });
+    assert_eq!(outer, "12");
 }

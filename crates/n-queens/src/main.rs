@@ -7,9 +7,6 @@ use contest_kit::{fast_io, queens::Board};
 
 fn main() {
     fast_io::run(|input, output| {
-        for solution in Board::new(input.read_in(0..=16)).solutions() {
-            solution.draw(output);
-            output.newline();
-        }
+        Board::new(input.read_in(0..=16)).draw_all(output);
     });
 }

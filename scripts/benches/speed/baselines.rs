@@ -5,6 +5,7 @@ use anyhow::{Result, bail};
 use contest_kit::permutations::{count, for_each};
 use std::io::Write;
 
+/// Solves `problem` on stdin and stdout.
 pub fn run(problem: &str) -> Result<()> {
     let input = std::io::read_to_string(std::io::stdin())?;
     let mut words = input.split_ascii_whitespace();
@@ -60,6 +61,7 @@ pub fn run(problem: &str) -> Result<()> {
     Ok(std::io::stdout().write_all(&text)?)
 }
 
+/// Ends a line of `text`, and sends the text once it nearly fills a pipe.
 fn end_line(text: &mut Vec<u8>) {
     text.push(b'\n');
     if text.len() > 65_000 {
@@ -68,6 +70,7 @@ fn end_line(text: &mut Vec<u8>) {
     }
 }
 
+/// Writes `line` followed by each way to choose `left` more numbers from `least..=most`.
 fn choose(least: u8, most: u8, left: u8, line: &mut Vec<u8>, text: &mut Vec<u8>) {
     if left == 0 {
         text.extend_from_slice(line);
@@ -80,7 +83,7 @@ fn choose(least: u8, most: u8, left: u8, line: &mut Vec<u8>, text: &mut Vec<u8>)
     }
 }
 
-/// Visits each solution's columns, four bits for each.
+/// Visits each solution as a number with four bits for each row's column.
 fn queens(allowed: &[u32], attacked: [u32; 3], placed: u64, visit: &mut impl FnMut(u64)) {
     let [row, later @ ..] = allowed else { return visit(placed) };
     let [columns, left, right] = attacked;

@@ -15,7 +15,7 @@ pub fn with_std(job: &str) {
         "integers" => rounds.fold(0, |sum, _| mix(sum, word().parse().unwrap())),
         "floats" => rounds.map(|_| word().parse::<f64>().unwrap()).sum::<f64>() as i64,
         "words" => rounds.map(|_| word().len() as i64).sum(),
-        "lines" => text.lines().skip(1).map(|line| line.len() as i64).sum(),
+        "lines" | "line-bytes" => text.lines().skip(1).map(|line| line.len() as i64).sum(),
         "commands" => rounds.map(|_| word().len() as i64 + word().parse::<i64>().unwrap()).sum(),
         "write-integers" => {
             return rounds.for_each(|at| writeln!(output, "{}", integer(at)).unwrap());

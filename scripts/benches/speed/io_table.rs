@@ -12,7 +12,7 @@ const COUNT: usize = 2_000_000;
 /// A title, a job, and a way to make each item of its input.
 type Row = (&'static str, &'static str, fn(&mut Rng) -> String);
 
-const ROWS: [Row; 12] = [
+const ROWS: [Row; 13] = [
     ("read single digits", "integers", |random| format!("{} ", random.u8(..10))),
     ("read up to 1,000", "integers", |random| format!("{} ", random.u32(1..=1000))),
     ("read up to 200,000", "integers", |random| format!("{} ", random.u32(1..=200_000))),
@@ -29,13 +29,18 @@ const ROWS: [Row; 12] = [
     ("read a word and a number", "commands", |random| {
         format!("{} {}\n", word(random, 6), random.u32(..1_000_000_000))
     }),
-    ("read lines", "lines", |random| format!("{} {}\n", word(random, 20), word(random, 20))),
+    ("read lines", "lines", line),
+    ("read lines as bytes", "line-bytes", line),
     ("write within ±10⁹", "write-integers", |_| String::new()),
     ("write floats, 12 decimals", "write-floats", |_| String::new()),
 ];
 
 fn word(random: &mut Rng, longest: usize) -> String {
     (0..random.usize(1..=longest)).map(|_| random.lowercase()).collect()
+}
+
+fn line(random: &mut Rng) -> String {
+    format!("{} {}\n", word(random, 20), word(random, 20))
 }
 
 pub fn print() -> Result<()> {
@@ -50,7 +55,8 @@ pub fn print() -> Result<()> {
     print_heading("fast_io", &["io", "peer", "std", "proconio"]);
     for (title, job, item) in ROWS {
         let mut random = Rng::with_seed(2027);
-        // A child's peak memory is never under ours, so the text goes straight to the file.
+        // A child's peak memory is never reported as less than this process's, so the text goes
+        // straight to the file.
         let mut file = BufWriter::new(File::create(input)?);
         writeln!(file, "{COUNT}")?;
         (0..COUNT).try_for_each(|_| file.write_all(item(&mut random).as_bytes()))?;

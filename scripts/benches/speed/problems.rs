@@ -43,6 +43,7 @@ pub fn print(workspace: &Workspace) -> Result<()> {
         if name != "luogu-p1219" {
             others[1] = Some(Program::own(&["baseline", name])?);
         }
+        // These three do the same work with and without AVX2.
         if !["permutations", "cses-1622", "luogu-p1157"].contains(&name) {
             let mut cargo = workspace.cargo();
             cargo.args(["build", "--release", "--message-format=json", "--package", name]);

@@ -75,13 +75,13 @@ fn read_group(
 /// The integer that has these three groups of digits, and `flag` before them.
 #[inline(always)]
 fn assemble<const GROUPS: usize>([high, middle, low]: [u64; 3], flag: u64) -> i64 {
-    // Masks tell the compiler that short multiplications will do.
+    // These masks drop nothing, but tell the compiler that 32-bit multiplications will do.
     let upper = (high & 0xFFFF_FFFF) * 100_000_000 + middle;
     let upper = if GROUPS > 2 { upper } else { upper & 0xFFFF_FFFF };
     let size = upper.wrapping_mul(100_000_000).wrapping_add(low) as i64;
     let is_negative = flag & (EACH * SIGN as u64) != 0;
     let is_whole_word = flag & (EACH * (BLANK | SIGN) as u64) != 0;
-    // An `i64` ends at 922 × 10¹⁶. A negative zero may be a lone minus.
+    // An `i64` ends just past 922 × 10¹⁶, and what seems a negative zero may be a lone minus.
     let is_plain = is_whole_word & ((high as i64) < 922) & !(is_negative & (size == 0));
     let signed = if is_negative { size.wrapping_neg() } else { size };
     if is_plain {

@@ -1,12 +1,13 @@
 //! A runner that reads faster than [`io::run`](crate::io::run), for a larger submission.
 
 mod integers;
+mod lines;
+mod positions;
 mod streams;
 mod vector;
 mod words;
 
 use self::words::{Classes, SPAN};
-use crate::io::input::Source;
 use crate::io::{self, Input, Output};
 
 /// Runs a solution as [`io::run`] does, with the same results and messages. It finds words and
@@ -22,18 +23,19 @@ use crate::io::{self, Input, Output};
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output)) {
     io::refuse_nesting();
     streams::widen_pipes();
-    let source = Source { reader: &mut std::io::stdin(), claims_stdin: true };
-    io::connect(source, &mut streams::stdout(), |input, output| {
+    io::connect(&mut std::io::stdin(), true, &mut streams::stdout(), |input, output| {
         look_ahead(input);
         solve(input, output);
     });
 }
 
-/// Makes the reads of `input` look ahead, as they do under [`run`]. Tests call this in `io::run_on`.
+/// Makes the reads of `input` look ahead, as they do under [`run`]. Tests call this in
+/// `io::run_on`.
 #[doc(hidden)]
 pub fn look_ahead(input: &mut Input) {
     input.ahead.advance = Some(advance);
-    input.ahead.first_line = Some(vector::first_ascii_line);
+    let mut lines = lines::Lines::default();
+    input.ahead.take_line = Some(Box::new(move |scanner| lines.take(scanner)));
 }
 
 /// Passes the word that the scanner is about to take. Before that, it finds a new batch of words
@@ -44,14 +46,16 @@ fn advance(input: &mut Input, is_integer: bool) {
         let unread = &scanner.text[scanner.end..];
         let text = &unread[..unread.len().min(SPAN)];
         ahead.next = 0;
-        ahead.values.clear();
         vector::run(
             #[inline(always)]
             |cpu| {
-                let classes = Classes::of(text, scanner.end);
+                let mut classes = Classes::new();
+                classes.classify(text, scanner.end);
                 classes.find_ends(cpu, &mut ahead.ends);
                 if is_integer {
                     integers::convert(cpu, &classes, &mut ahead.ends, &mut ahead.values);
+                } else {
+                    ahead.values.clear();
                 }
             },
         );

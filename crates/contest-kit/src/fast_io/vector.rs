@@ -32,9 +32,14 @@ pub fn run(work: impl FnOnce(Cpu)) {
 }
 
 impl Cpu {
-    /// A mask of the top bit of each of the first 32 bytes.
+    /// A mask of the top bit of each of the first 64 bytes.
     #[inline(always)]
-    pub fn top_bits(self, bytes: &[u8]) -> u64 {
+    pub fn top_bits(self, block: &[u8]) -> u64 {
+        self.top_bits_of_32(block) | self.top_bits_of_32(&block[32..]) << 32
+    }
+
+    #[inline(always)]
+    fn top_bits_of_32(self, bytes: &[u8]) -> u64 {
         let bytes = &bytes[..32];
         #[cfg(target_arch = "x86_64")]
         if self.has_avx2 {
@@ -68,28 +73,4 @@ impl Cpu {
         }
         digits.map(decimal)
     }
-}
-
-/// The first line of `text`, if it is ASCII and ends well before `text` does. Looking at 64 bytes
-/// at a time leaves most lines no branch that depends on their length.
-#[allow(unused_variables)]
-pub fn first_ascii_line(text: &[u8]) -> Option<&str> {
-    #[cfg(all(target_arch = "x86_64", not(feature = "portable")))]
-    for (index, block) in text.chunks_exact(64).enumerate() {
-        // A bit for each byte that is a line break, or is not ASCII.
-        let stops = block.chunks_exact(16).rfold(0u64, |stops, part| {
-            // SAFETY: every x86-64 has SSE2, and the load takes 16 bytes in any alignment.
-            let bits = unsafe {
-                let bytes = _mm_loadu_si128(part.as_ptr().cast());
-                _mm_movemask_epi8(_mm_or_si128(bytes, _mm_cmpeq_epi8(bytes, _mm_set1_epi8(10))))
-            };
-            stops << 16 | bits as u64
-        });
-        if stops != 0 {
-            let (line, rest) = text.split_at(64 * index + stops.trailing_zeros() as usize);
-            // SAFETY: every byte before the first stop is ASCII.
-            return (rest[0] == b'\n').then(|| unsafe { std::str::from_utf8_unchecked(line) });
-        }
-    }
-    None
 }

@@ -3,7 +3,7 @@
 /// Multiplying a byte by this number repeats it eight times.
 pub const EACH: u64 = u64::MAX / 255;
 
-/// The powers of ten.
+/// The powers of ten, from 10⁰ to 10¹⁸.
 pub const POWERS: [u64; 19] = {
     let (mut powers, mut exponent) = ([1; 19], 1);
     while exponent < 19 {
@@ -16,9 +16,9 @@ pub const POWERS: [u64; 19] = {
 /// The number whose digits are the eight bytes of `digits`, with the last in the lowest byte.
 #[inline(always)]
 pub fn decimal(digits: u64) -> u64 {
-    let pairs = (digits + 10 * (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
-    let fours = (pairs + 100 * (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
-    (fours & 0xFFFF) + 10_000 * (fours >> 32)
+    let pairs = (digits.wrapping_mul(1 << 8 | 10) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs.wrapping_mul(1 << 16 | 100) >> 16) & 0x0000_FFFF_0000_FFFF;
+    fours.wrapping_mul(1 << 32 | 10_000) >> 32
 }
 
 /// The eight digits of a number below 10⁸, with the first in the lowest byte. Each step splits

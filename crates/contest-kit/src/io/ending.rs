@@ -4,7 +4,10 @@ use std::cell::Cell;
 use std::io::{ErrorKind, Result};
 use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 
-thread_local!(static IS_CAUGHT: Cell<bool> = const { Cell::new(false) });
+thread_local!(
+    /// Whether [`catch`] waits for this thread's solution to end.
+    static IS_CAUGHT: Cell<bool> = const { Cell::new(false) }
+);
 
 /// Ends the solution because its input makes no sense, with one line on stderr and exit code 1.
 ///
@@ -25,6 +28,12 @@ pub fn check_write(result: Result<()>) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => end("", None),
         Err(error) => fail(format!("cannot write output: {error}")),
     }
+}
+
+/// Sends what the running solution has written, and ends the solution if that fails.
+#[cold]
+pub fn flush() {
+    check_write(super::exit_hook::flush());
 }
 
 /// Unwinds to [`catch`], if that waits. Otherwise this sends the output, prints the failure after

@@ -12,7 +12,8 @@ thread_local!(static FLUSH: Cell<Option<Flush<'static>>> = {
     Cell::new(None)
 });
 
-/// Runs `work`, and meanwhile has [`flush`] call `own`. Only `run_on` can run inside another
+/// Runs `work`, and meanwhile has [`flush`] call `own`, which sends that solution's output.
+/// Only `run_on` can run inside another
 /// solution, and then the outer solution's output is sent as well.
 pub fn flushing(own: Flush, work: impl FnOnce()) {
     let outer = FLUSH.with(Cell::get);
@@ -43,9 +44,9 @@ pub fn flush() -> Result<()> {
     FLUSH.try_with(Cell::get).ok().flatten().map_or(Ok(()), |flush| flush())
 }
 
-/// Aborts if the output cannot be sent, because nothing else can change the code of an exit that
-/// is under way.
-fn flush_at_exit() {
+/// Sends the output when the process exits. It aborts if the output cannot be sent, because nothing
+/// else can change the code of an exit that is under way.
+extern "system" fn flush_at_exit(_: usize) {
     if let Some(error) = flush().err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
         eprintln!("error: cannot write output: {error}");
         std::process::abort();
@@ -54,34 +55,27 @@ fn flush_at_exit() {
 
 /// Declares foreign functions. Edition 2024 demands `unsafe extern`, which rustc 1.63 rejects, and
 /// it is the only edition in which `_` matches `expr`.
-#[allow(unused_macros)]
 macro_rules! foreign {
     ($edition:expr, $abi:tt $functions:tt) => { unsafe extern $abi $functions };
     (_, $abi:tt $functions:tt) => { extern $abi $functions };
 }
 
-/// Has `process::exit` call [`flush_at_exit`]. On Windows an exit skips C's `atexit`, but it cleans
-/// up each fiber-local slot that is not zero.
+/// Has `process::exit` call [`flush_at_exit`]. Unix gets the form of `atexit` whose hook takes an
+/// argument, so that one hook serves Windows too. There an exit skips `atexit`, but it cleans up
+/// each fiber-local slot that is not zero.
+#[allow(dead_code)]
 fn register() {
-    #[cfg(unix)]
-    {
-        foreign!(_, "C" { fn atexit(callback: extern "C" fn()) -> i32; });
-        extern "C" fn callback() {
-            flush_at_exit();
-        }
-        // SAFETY: this is C's signature.
-        unsafe { atexit(callback) };
-    }
-    #[cfg(windows)]
-    {
-        foreign!(_, "system" {
-            fn FlsAlloc(callback: extern "system" fn(usize)) -> u32;
-            fn FlsSetValue(slot: u32, value: usize) -> i32;
-        });
-        extern "system" fn callback(_: usize) {
-            flush_at_exit();
-        }
-        // SAFETY: these are kernel32's signatures, and the value is no pointer.
-        unsafe { FlsSetValue(FlsAlloc(callback), 1) };
+    type Hook = extern "system" fn(usize);
+    foreign!(_, "system" {
+        fn __cxa_atexit(hook: Hook, argument: usize, library: usize) -> i32;
+        fn FlsAlloc(hook: Hook) -> u32;
+        fn FlsSetValue(slot: u32, content: usize) -> i32;
+    });
+    // SAFETY: these are the systems' signatures, and no number is used as a pointer.
+    unsafe {
+        #[cfg(unix)]
+        __cxa_atexit(flush_at_exit, 0, 0);
+        #[cfg(windows)]
+        FlsSetValue(FlsAlloc(flush_at_exit), 1);
     }
 }

@@ -1,35 +1,44 @@
 //! What a solution reads with, how it reads an integer, and the message for bad input.
 
-use super::{ending, exit_hook};
+use super::ending::{self, fail};
 use crate::scanner::{count_line_breaks, is_blank, Scanner};
 use std::convert::TryFrom;
 use std::fmt::Display;
-use std::io::{Read, Result};
+use std::io::{ErrorKind, Read, Result};
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// A stream that sends the solution's output before each read, since the other side may wait for
-/// that output before it says more.
+/// A solution's input stream. It ends the solution if it cannot be read. Before each read it sends
+/// the solution's output, since the other side may wait for that output before it says more.
 pub struct Source<'a> {
     pub reader: &'a mut dyn Read,
-    /// Whether the next read is this solution's first of stdin. Only one solution may read stdin,
-    /// because each takes more of it than it uses.
-    pub claims_stdin: bool,
+    /// Whether `reader` is stdin. Only one solution may read that, because each takes more of it
+    /// than it uses.
+    pub is_stdin: bool,
+    /// How many reads there have been. The scanner's text changes only when this number does.
+    pub reads: u64,
 }
 
 impl Read for Source<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
         static IS_CLAIMED: AtomicBool = AtomicBool::new(false);
-        if std::mem::take(&mut self.claims_stdin) && IS_CLAIMED.swap(true, Ordering::Relaxed) {
-            ending::fail("cannot read input: an earlier io::run took it, so loop inside one");
+        self.reads += 1;
+        if self.is_stdin && self.reads == 1 && IS_CLAIMED.swap(true, Ordering::Relaxed) {
+            fail("cannot read input: an earlier io::run took it, so loop inside one");
         }
-        ending::check_write(exit_hook::flush());
-        self.reader.read(buffer)
+        ending::flush();
+        match self.reader.read(buffer) {
+            Ok(_) if self.reads == 1 && buffer[0] >= 0xFE => fail("expected UTF-8, found UTF-16"),
+            Err(error) if error.kind() != ErrorKind::Interrupted => {
+                fail(format!("cannot read input: {error}"))
+            }
+            result => result,
+        }
     }
 }
 
-/// A function that gives the first line of some text, or gives up.
-type FirstLine = fn(&[u8]) -> Option<&str>;
+/// A function that takes the scanner's next line and gives its text, or gives up.
+type TakeLine = dyn for<'a> FnMut(&'a mut Scanner<Source>) -> Option<&'a str>;
 
 /// The words that `fast_io` has found ahead of the scanner. Under any other runner it stays empty.
 ///
@@ -46,8 +55,8 @@ pub struct Ahead {
     /// Must be called before the scanner takes a word by itself, to pass that word here too and
     /// to find more. The flag tells whether the word is read as an integer.
     pub advance: Option<fn(&mut Input, bool)>,
-    /// A quicker way to find a line.
-    pub first_line: Option<FirstLine>,
+    /// A quicker way to take a line.
+    pub take_line: Option<Box<TakeLine>>,
 }
 
 /// A solution's input. Values are separated by any whitespace, and a leading BOM is skipped.
@@ -72,22 +81,16 @@ pub struct Input<'a> {
     pub(crate) ahead: Ahead,
 }
 
-impl<'a> Input<'a> {
-    pub(super) fn new(source: Source<'a>) -> Self {
-        let mut scanner = Scanner::new(source);
-        scanner.fail = ending::fail;
-        Input { scanner, ahead: Ahead::default() }
-    }
-
+impl Input<'_> {
     /// Reads a number, a word, a `char`, a tuple, an array or any other [`Readable`].
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn read<T: Readable>(&mut self) -> T {
         T::read(self)
     }
 
     /// Reads a value that must lie in `range`.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn read_in<T: Readable + PartialOrd + Display>(&mut self, range: RangeInclusive<T>) -> T {
         match T::try_read(self) {
@@ -96,10 +99,10 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Reads `count` values.
+    /// Reads `count` values. A wild count fails as a read, since memory is taken only as values
+    /// come.
     #[track_caller]
     pub fn vec<T: Readable>(&mut self, count: usize) -> Vec<T> {
-        // A wild count must fail as a read, not as an allocation.
         let mut values = Vec::with_capacity(count.min(1 << 16));
         for _ in 0..count {
             values.push(self.read());

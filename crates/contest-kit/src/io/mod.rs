@@ -23,7 +23,8 @@ pub use self::output::{Output, Printable};
 pub use self::printable::Show;
 pub use self::readable::Usize1;
 
-use self::{input::Source, output::Sink};
+use self::input::Source;
+use crate::scanner::Scanner;
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -43,7 +44,7 @@ use std::io::{self, Read, Write};
 /// ```
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output)) {
     refuse_nesting();
-    connect(Source { reader: &mut io::stdin(), claims_stdin: true }, &mut io::stdout(), solve);
+    connect(&mut io::stdin(), true, &mut io::stdout(), solve);
 }
 
 /// As [`run`], on named files. The path `-` stands for the standard stream.
@@ -63,7 +64,7 @@ pub fn run_files(input_path: &str, output_path: &str, solve: impl FnOnce(&mut In
         "-" => Box::new(io::stdout()),
         path => opened(path, File::create(path)),
     };
-    connect(Source { reader: &mut reader, claims_stdin: input_path == "-" }, &mut writer, solve);
+    connect(&mut reader, input_path == "-", &mut writer, solve);
 }
 
 /// Runs a solution on any streams, such as bytes in memory, and returns why it failed. Under
@@ -82,20 +83,27 @@ pub fn run_on(
     mut writer: impl Write,
     solve: impl FnOnce(&mut Input, &mut Output),
 ) -> Result<(), String> {
-    let source = Source { reader: &mut reader, claims_stdin: false };
-    ending::catch(|| connect(source, &mut writer, solve))
+    ending::catch(|| connect(&mut reader, false, &mut writer, solve))
 }
 
 /// Runs a solution, with its output registered so that a read, a panic or an exit sends it.
+/// Text leaves the buffer even if its write fails, so that the failure is reported once.
 pub(crate) fn connect(
-    source: Source,
+    reader: &mut dyn Read,
+    is_stdin: bool,
     writer: &mut dyn Write,
     solve: impl FnOnce(&mut Input, &mut Output),
 ) {
-    let sink = RefCell::new(Sink { writer, buffer: Vec::new() });
-    exit_hook::flushing(&|| sink.try_borrow_mut().map_or(Ok(()), |mut sink| sink.flush()), || {
-        solve(&mut Input::new(source), &mut Output { sink: &sink });
-        ending::check_write(exit_hook::flush());
+    let (buffer, writer) = (&RefCell::new(Vec::new()), &RefCell::new(writer));
+    let flush = || {
+        writer.try_borrow_mut().map_or(Ok(()), |mut writer| {
+            writer.write_all(buffer.borrow_mut().drain(..).as_slice()).and(writer.flush())
+        })
+    };
+    let scanner = Scanner::new(Source { reader, is_stdin, reads: 0 });
+    exit_hook::flushing(&flush, || {
+        solve(&mut Input { scanner, ahead: Default::default() }, &mut Output { buffer, writer });
+        ending::flush();
     });
 }
 

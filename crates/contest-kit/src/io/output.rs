@@ -1,33 +1,13 @@
 //! What a solution writes with, and how it writes an integer.
 
-use super::ending::check_write;
-use std::cell::RefCell;
+use super::ending;
+use std::cell::{RefCell, RefMut};
 use std::fmt;
 use std::io::{Result, Write};
 
-/// What a Linux pipe holds unless it is widened. Writes a little over this size take much longer.
+/// The most bytes that wait in the buffer. A Linux pipe holds this many unless it is widened, and
+/// writes that are a little longer take much more time.
 const BLOCK: usize = 1 << 16;
-
-/// A buffer that reaches its stream in whole blocks, unless it is flushed.
-pub struct Sink<'a> {
-    pub writer: &'a mut dyn Write,
-    pub buffer: Vec<u8>,
-}
-
-impl Sink<'_> {
-    /// Sends the first `size` bytes. They leave the buffer even if that fails, so that the error
-    /// is reported once.
-    pub fn send(&mut self, size: usize) -> Result<()> {
-        for block in self.buffer.drain(..size).as_slice().chunks(BLOCK) {
-            self.writer.write_all(block)?;
-        }
-        self.writer.flush()
-    }
-
-    pub fn flush(&mut self) -> Result<()> {
-        self.send(self.buffer.len())
-    }
-}
 
 /// A solution's output. Calls chain, and `write!` and `writeln!` work with nothing to unwrap.
 ///
@@ -46,7 +26,8 @@ impl Sink<'_> {
 /// assert_eq!(written, b"Case 1: 0.667\nYES 1.5\n1 -2 3\n1, 2, 3\n   7\n");
 /// ```
 pub struct Output<'a> {
-    pub(super) sink: &'a RefCell<Sink<'a>>,
+    pub(super) buffer: &'a RefCell<Vec<u8>>,
+    pub(super) writer: &'a RefCell<dyn Write + 'a>,
 }
 
 impl Output<'_> {
@@ -88,8 +69,7 @@ impl Output<'_> {
 
     /// Sends what is buffered now. A read that may wait does so itself, as does the solution's end.
     pub fn flush(&mut self) {
-        let flushed = self.sink.borrow_mut().flush();
-        check_write(flushed);
+        ending::flush();
     }
 
     /// Writes formatted text. `write!` calls this.
@@ -97,19 +77,19 @@ impl Output<'_> {
         fmt::write(self, arguments).expect("a formatter failed");
     }
 
+    /// Adds `bytes` to the buffer.
     #[inline(always)]
     pub(super) fn append(&mut self, bytes: &[u8]) {
-        self.sink.borrow_mut().buffer.extend_from_slice(bytes);
-        if self.sink.borrow().buffer.len() >= BLOCK {
-            self.send_blocks();
-        }
+        self.room_for(bytes.len()).extend_from_slice(bytes);
     }
 
-    #[cold]
-    fn send_blocks(&mut self) {
-        let size = self.sink.borrow().buffer.len() / BLOCK * BLOCK;
-        let sent = self.sink.borrow_mut().send(size);
-        check_write(sent);
+    /// The buffer, which is first sent if `size` more bytes would overfill it.
+    #[inline(always)]
+    pub(super) fn room_for(&mut self, size: usize) -> RefMut<'_, Vec<u8>> {
+        if self.buffer.borrow().len() + size > BLOCK {
+            ending::flush();
+        }
+        self.buffer.borrow_mut()
     }
 }
 
@@ -131,10 +111,10 @@ impl Write for Output<'_> {
         if bytes.len() < BLOCK {
             self.append(bytes);
         } else {
-            // A whole block is not worth copying.
+            // A whole block goes straight to the stream, which spares a copy.
             self.flush();
-            let written = self.sink.borrow_mut().writer.write_all(bytes);
-            check_write(written);
+            let written = self.writer.borrow_mut().write_all(bytes);
+            ending::check_write(written);
         }
         Ok(())
     }
@@ -187,15 +167,20 @@ pub trait Printable {
     }
 }
 
+/// Implements the trait for integer types that fit in `$wide`. Widening them leaves a submission
+/// less of itoa to hold.
 macro_rules! printable_integer {
-    ($($name:ty),*) => {$(
+    ($wide:ty: $($name:ty),*) => {$(
         impl Printable for $name {
             #[inline]
             fn print(&self, output: &mut Output) {
-                output.append(itoa::Buffer::new().format(*self).as_bytes());
+                output.append(itoa::Buffer::new().format(*self as $wide).as_bytes());
             }
         }
     )*};
 }
 
-printable_integer!(i8, i16, i32, i64, i128, isize, u16, u32, u64, u128, usize);
+printable_integer!(i64: i8, i16, i32, i64, isize);
+printable_integer!(u64: u16, u32, u64, usize);
+printable_integer!(i128: i128);
+printable_integer!(u128: u128);

@@ -1,11 +1,16 @@
 //! Reading words, characters, lines and grids.
 //!
-//! Each read first tries a quick way on the text that has arrived, and otherwise asks the scanner.
+//! These reads move the scanner as its own would, but they pass eight bytes at a time, and they use
+//! whatever `fast_io` has found ahead.
 
-use super::{digits::EACH, Input};
-use crate::scanner::{is_blank, LONGEST};
+use super::digits::EACH;
+use super::input::{Ahead, Input, Source};
+use crate::scanner::{is_blank, Scanner, LONGEST};
 use std::convert::TryInto;
 use std::str::from_utf8;
+
+/// What a message says was expected of a line.
+const A_LINE: &str = "a line of UTF-8, up to 64 MiB";
 
 impl Input<'_> {
     /// Reads a word's bytes without copying them.
@@ -32,17 +37,29 @@ impl Input<'_> {
 
     /// Reads a line, which may be empty, without its line break. After a value, that is the rest
     /// of the value's line or, if nothing else is on it, the next line.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn line(&mut self) -> String {
-        if self.scanner.text.get(self.scanner.end) != Some(&b'\n') {
-            let rest = self.rest_of_line(str::trim);
-            if !rest.is_empty() {
-                return rest;
-            }
+        let line = match self.ahead.known_line(&mut self.scanner) {
+            Some(line) => line,
+            None => self.text_line(),
+        };
+        let line = line.into();
+        self.ahead.pass(self.scanner.end);
+        line
+    }
+
+    /// As [`line`](Self::line), but gives the line's bytes without copying or checking them.
+    #[inline]
+    #[track_caller]
+    pub fn line_bytes(&mut self) -> &[u8] {
+        let known = self.ahead.known_line(&mut self.scanner).map(str::len);
+        let length = known.or_else(|| self.take_line());
+        self.ahead.pass(self.scanner.end);
+        match length {
+            Some(length) => &self.taken()[..length],
+            None => self.reject(A_LINE),
         }
-        self.scanner.end += 1;
-        self.rest_of_line(|line| line.trim_end_matches('\r'))
     }
 
     /// Reads `rows` words of `columns` bytes, each one of `symbols`. With no symbols, any will do.
@@ -80,25 +97,18 @@ impl Input<'_> {
     /// Takes the next word, unless there is none or it is too long.
     #[inline(always)]
     pub(super) fn next_word(&mut self) -> Option<&[u8]> {
-        let text = &self.scanner.text;
-        let mut start = self.scanner.end;
-        while text.get(start).map_or(false, |&byte| is_blank(byte)) {
-            start += 1;
+        if let Some(&end) = self.ahead.ends.get(self.ahead.next) {
+            let mut start = self.scanner.end;
+            while is_blank(self.scanner.text[start]) {
+                start += 1;
+            }
+            (self.scanner.start, self.scanner.end) = (start, end as usize);
+            self.ahead.next += 1;
+        } else {
+            self.advance(false);
+            self.scanner.take_while(is_blank)?;
+            self.take_until(b' ', is_blank)?;
         }
-        let end = match self.ahead.ends.get(self.ahead.next) {
-            Some(&end) => {
-                self.ahead.next += 1;
-                end as usize
-            }
-            None => {
-                self.advance(false);
-                match position(&self.scanner.text[start..], b' ', is_blank) {
-                    Some(length) => start + length,
-                    None => return self.scanner.word(),
-                }
-            }
-        };
-        (self.scanner.start, self.scanner.end) = (start, end);
         Some(self.taken())
     }
 
@@ -106,48 +116,76 @@ impl Input<'_> {
     #[inline]
     pub(super) fn next_char(&mut self) -> Option<char> {
         self.scanner.take_while(is_blank)?;
-        let scanner = &mut self.scanner;
-        scanner.start = scanner.end;
-        let first = scanner.text[scanner.start];
-        let length = 1.max(first.leading_ones() as usize);
-        let character = if first.is_ascii() { first.into() } else { self.wide_char(length)? };
-        self.scanner.end = self.scanner.start + length;
-        let ahead = &mut self.ahead;
-        if ahead.ends.get(ahead.next) == Some(&(self.scanner.end as u32)) {
-            ahead.next += 1;
-        } else if let Some(value) = ahead.values.get_mut(ahead.next) {
-            // What is left of the word has another value.
-            *value = i64::MIN;
+        let first = self.scanner.text[self.scanner.end];
+        let character = if first.is_ascii() {
+            self.scanner.start = self.scanner.end;
+            first.into()
+        } else {
+            // The whole word is taken at first, so that a message can show it.
+            let bytes = self.scanner.word()?.get(..first.leading_ones() as usize)?;
+            from_utf8(bytes).ok()?.chars().next()?
+        };
+        self.scanner.end = self.scanner.start + character.len_utf8();
+        let next = self.ahead.next;
+        self.ahead.pass(self.scanner.end);
+        if next == self.ahead.next && next < self.ahead.values.len() {
+            // Some of the word is left, and that part has another value than the whole.
+            self.ahead.values[next] = i64::MIN;
         }
         Some(character)
     }
 
-    /// The character of `length` bytes that starts the next word. The whole word is taken, so that
-    /// a message can show it.
-    #[cold]
-    fn wide_char(&mut self, length: usize) -> Option<char> {
-        from_utf8(self.scanner.word()?.get(..length)?).ok()?.chars().next()
+    /// Reads a line as text, without `fast_io`'s help.
+    #[track_caller]
+    fn text_line(&mut self) -> &str {
+        let (length, start, text) = (self.take_line(), self.scanner.start, &self.scanner.text);
+        match length.and_then(|length| utf8(text, start, start + length)) {
+            Some(line) => line,
+            None => self.reject(A_LINE),
+        }
     }
 
-    /// Takes the text before the next line break, and returns what `trim` leaves of it.
-    #[inline(always)]
-    #[track_caller]
-    fn rest_of_line(&mut self, trim: impl Fn(&str) -> &str) -> String {
-        let (scanner, ahead) = (&mut self.scanner, &mut self.ahead);
-        let unread = &scanner.text[scanner.end..];
-        let quick = ahead.first_line.and_then(|first_line| first_line(unread));
-        if let Some(line) = quick.or_else(|| first_line(unread)) {
-            (scanner.start, scanner.end) = (scanner.end, scanner.end + line.len());
-            while ahead.ends.get(ahead.next).map_or(false, |&end| end as usize <= scanner.end) {
-                ahead.next += 1;
-            }
-            return trim(line).into();
+    /// Takes a line, and gives its length without the blanks that are trimmed from its end. It
+    /// gives `None` if there is no line or it is too long.
+    #[inline]
+    fn take_line(&mut self) -> Option<usize> {
+        let scanner = &mut self.scanner;
+        if scanner.text.get(scanner.end) != Some(&b'\n') {
+            scanner.take_while(|byte| is_blank(byte) && byte != b'\n')?;
         }
-        // The scanner's text may move now, so the positions of the words ahead are forgotten.
-        ahead.next = ahead.ends.len();
-        match scanner.take_while(|byte| byte != b'\n').map(from_utf8) {
-            Some(Ok(line)) => trim(line).into(),
-            _ => self.reject("a line of UTF-8, up to 64 MiB"),
+        let is_rest = scanner.text[scanner.end] != b'\n';
+        scanner.end += !is_rest as usize;
+        self.take_until(b'\n', |byte| byte == b'\n')?;
+        let is_kept = |&byte: &u8| byte != b'\r' && !(is_rest && is_blank(byte));
+        Some(self.taken().iter().rposition(is_kept).map_or(0, |last| last + 1))
+    }
+
+    /// Takes the bytes before the first that `is_end`, unless they are too many. No such byte is
+    /// above `highest`, so the bytes above it are passed eight at a time.
+    #[inline(always)]
+    fn take_until(&mut self, highest: u8, is_end: impl Fn(u8) -> bool) -> Option<()> {
+        let scanner = &mut self.scanner;
+        scanner.start = scanner.end;
+        loop {
+            while let Some(bytes) = scanner.text.get(scanner.end..scanner.end + 8) {
+                let bytes = u64::from_le_bytes(bytes.try_into().unwrap());
+                let low = bytes.wrapping_sub(EACH * (highest as u64 + 1)) & !bytes & (EACH * 0x80);
+                if low != 0 {
+                    scanner.end += low.trailing_zeros() as usize / 8;
+                    break;
+                }
+                scanner.end += 8;
+            }
+            match scanner.text.get(scanner.end) {
+                _ if scanner.end - scanner.start > LONGEST => return None,
+                Some(&byte) if is_end(byte) => return Some(()),
+                Some(_) => scanner.end += 1,
+                None => {
+                    // The text is about to move, and every word that was known has been passed.
+                    self.ahead.pass(scanner.end);
+                    scanner.fill()?;
+                }
+            }
         }
     }
 
@@ -158,29 +196,31 @@ impl Input<'_> {
     }
 }
 
-/// The first line of `text`, if it has arrived whole and is UTF-8.
-fn first_line(text: &[u8]) -> Option<&str> {
-    from_utf8(&text[..position(text, b'\n', |byte| byte == b'\n')?]).ok()
+impl Ahead {
+    /// Takes the scanner's next line, if `fast_io` knows it.
+    #[inline]
+    fn known_line<'a>(&mut self, scanner: &'a mut Scanner<Source>) -> Option<&'a str> {
+        self.take_line.as_mut()?(scanner)
+    }
+
+    /// Passes the words that end at or before `position`.
+    #[inline]
+    fn pass(&mut self, position: usize) {
+        while self.ends.get(self.next).map_or(false, |&end| end as usize <= position) {
+            self.next += 1;
+        }
+    }
 }
 
-/// The position of the first byte that `is_end`. No such byte is above `highest`, so the bytes
-/// above it are passed eight at a time. This gives up on the last few bytes of `text`.
-#[inline(always)]
-fn position(text: &[u8], highest: u8, is_end: impl Fn(u8) -> bool) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        let bytes = u64::from_le_bytes(text.get(at..at + 8)?.try_into().unwrap());
-        let low = bytes.wrapping_sub(EACH * (highest as u64 + 1)) & !bytes & (EACH * 0x80);
-        if low == 0 {
-            at += 8;
-            continue;
-        }
-        at += low.trailing_zeros() as usize / 8;
-        if is_end(text[at]) {
-            return Some(at);
-        }
-        at += 1;
-    }
+/// `text[start..end]`, if it is UTF-8. Std checks whole aligned blocks of 16 bytes much faster
+/// than a short piece, so the blocks around the piece are tried first.
+#[inline]
+pub(super) fn utf8(text: &[u8], start: usize, end: usize) -> Option<&str> {
+    let first = start / 16 * 16;
+    let blocks = text.get(first..end / 16 * 16 + 16).and_then(|blocks| from_utf8(blocks).ok());
+    blocks
+        .and_then(|blocks| blocks.get(start - first..end - first))
+        .or_else(|| from_utf8(&text[start..end]).ok())
 }
 
 /// Whether each of `cells` is among `symbols`. Looking for one symbol at a time compiles to vector

@@ -1,8 +1,8 @@
 //! How each type other than an integer is read.
 
 use super::read_float::{read_f32, read_f64};
+use super::read_text::utf8;
 use super::{Input, Readable};
-use std::str::from_utf8;
 
 /// An index that the input counts from 1, held as counted from 0.
 ///
@@ -34,7 +34,7 @@ macro_rules! readable {
         impl Readable for $name {
             const KIND: &'static str = concat!($kind, " (", stringify!($name), ")");
 
-            #[inline]
+            #[inline(always)]
             fn read(input: &mut Input) -> Self {
                 match Self::try_read(input) {
                     Some(value) => value,
@@ -42,7 +42,7 @@ macro_rules! readable {
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             fn try_read(input: &mut Input) -> Option<Self> {
                 $try_read(input)
             }
@@ -57,7 +57,8 @@ readable!(String, "UTF-8 text", read_string);
 
 #[inline]
 fn read_string(input: &mut Input) -> Option<String> {
-    from_utf8(input.next_word()?).ok().map(String::from)
+    input.next_word()?;
+    utf8(&input.scanner.text, input.scanner.start, input.scanner.end).map(String::from)
 }
 
 impl Readable for Vec<u8> {
@@ -75,7 +76,7 @@ impl Readable for Vec<char> {
 impl<T: Readable, const N: usize> Readable for [T; N] {
     #[inline]
     fn read(input: &mut Input) -> Self {
-        // A read inside a closure would not know the solution's line.
+        // The reads stay out of closures, whose messages would not name the solution's line.
         let mut items = [(); N].map(|()| None);
         for item in &mut items {
             *item = Some(input.read());
@@ -87,7 +88,7 @@ impl<T: Readable, const N: usize> Readable for [T; N] {
 macro_rules! readable_tuple {
     ($($name:ident),*) => {
         impl<$($name: Readable),*> Readable for ($($name),*) {
-            #[inline]
+            #[inline(always)]
             fn read(input: &mut Input) -> Self {
                 ($($name::read(input)),*)
             }

@@ -11,15 +11,7 @@ impl Output<'_> {
         match round(value.abs(), digits) {
             Some((whole, decimals)) => {
                 let is_negative = (value < 0.0) & (whole | decimals != 0);
-                push_float(
-                    &mut self.sink.borrow_mut().buffer,
-                    is_negative,
-                    whole,
-                    decimals,
-                    digits,
-                );
-                // Appending nothing still sends a block that is full.
-                self.append(&[]);
+                push_float(&mut self.room_for(LONGEST), is_negative, whole, decimals, digits);
             }
             None => {
                 let text = format!("{value:.digits$}");
@@ -30,6 +22,9 @@ impl Output<'_> {
         self
     }
 }
+
+/// The most bytes that `push_float` writes: a sign, 16 digits, a point and 18 decimals.
+const LONGEST: usize = 36;
 
 /// Appends `whole`, a point, and `decimals` with zeros before it to make `digits` digits.
 #[inline(always)]
@@ -65,14 +60,15 @@ fn push_first(text: &mut Vec<u8>, bytes: u64, count: usize) {
     text.truncate(length);
 }
 
-/// The whole part of `value` and its decimals, if integers can give them exactly.
+/// The whole part of `value` and its first `digits` decimals, rounded, if integers can give them
+/// exactly. That needs from 1 to 18 digits, and a value below 2⁵².
 #[inline]
 fn round(value: f64, digits: usize) -> Option<(u64, u64)> {
     let scale = *POWERS.get(digits).filter(|_| digits > 0)?;
     // The value is `mantissa / 2^shift`.
     let mantissa = value.to_bits() & ((1 << 52) - 1) | 1 << 52;
     let shift = 1075u32.checked_sub((value.to_bits() >> 52) as u32).filter(|&shift| shift > 0)?;
-    // The decimals, followed by 64 bits of the remainder, of which the last stands for any more.
+    // `scaled` is the decimals and then 64 bits of remainder, the last set if any bit was lost.
     let (whole, scaled) = if shift < 64 {
         (mantissa >> shift, u128::from(mantissa << (64 - shift)) * u128::from(scale))
     } else {

@@ -1,4 +1,4 @@
-//! Walking the lexicographic order, and its length.
+//! Stepping through permutations in lexicographic order, and counting them.
 
 /// Steps to the next permutation. After the last it returns false, and `items` is sorted again.
 ///

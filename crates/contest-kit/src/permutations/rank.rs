@@ -1,4 +1,4 @@
-//! From a permutation to its place in the order, and back.
+//! Converting between a permutation and its place in the lexicographic order.
 
 use super::order::sorted;
 
@@ -26,15 +26,17 @@ pub fn rank<T: Ord>(items: &[T]) -> u64 {
         let (smaller, copies) = (kinds[..kind].iter().map(|x| x.1).sum::<u128>(), kinds[kind].1);
         rank += arrangements * smaller / copies;
         assert!(rank <= u64::MAX as u128, "the rank does not fit in a u64");
-        arrangements = PLENTY.min(arrangements * (shorter + 1) / copies);
+        arrangements = MOST_ARRANGEMENTS.min(arrangements * (shorter + 1) / copies);
     }
     rank as u64
 }
 
-/// So many arrangements that any item's share of them is more than a `u64` holds.
-const PLENTY: u128 = 1 << 96;
+/// `rank` counts arrangements only up to this number, so that its products fit in a `u128`. Any
+/// item's share of so many is already more than a `u64` holds.
+const MOST_ARRANGEMENTS: u128 = 1 << 96;
 
-/// The permutation that has `k` before it, whatever order `items` comes in. `None` past the last.
+/// The permutation that has `k` others before it, whatever order `items` comes in. It is `None` if
+/// there are not that many.
 ///
 /// # Complexity
 /// O(n log n), and O(n) more for each item that moves.

@@ -11,14 +11,15 @@ use std::io::Write;
 const BLOCK: usize = 1 << 16;
 /// The most endings rendered for one set: those of five distinct items.
 const MOST_ENDINGS: u32 = 120;
-/// The cache starts afresh when it holds this many bytes.
+/// The cache of endings starts afresh when it holds this many bytes.
 #[cfg(not(test))]
 const CACHE_BYTES: usize = 2 << 20;
-/// A prime, so that the sets of up to 16 items rarely share a slot.
+/// The number of slots in the cache. It is a prime, so that sets of up to 16 items rarely share
+/// one.
 #[cfg(not(test))]
 const SLOTS: u64 = 16381;
 
-// Only billions of lines would fill the real cache, or share its slots.
+// Tests get a small cache, since only billions of lines would fill the real one.
 #[cfg(test)]
 const CACHE_BYTES: usize = 20_000;
 #[cfg(test)]
@@ -49,7 +50,8 @@ pub fn write_all<T: Ord>(
 ) {
     let items = sorted(items);
     assert!(items.len() <= 64, "more than 64 items to permute");
-    let mut symbols = Symbols { texts: Vec::new(), copies: Vec::new(), separator: separator.len() };
+    let mut symbols =
+        Symbols { texts: Vec::new(), copies: Vec::new(), separator_length: separator.len() };
     for item in &items {
         let equal = (0..items.len()).filter(|&other| items[other] == *item);
         symbols.copies.push(equal.fold(0, |set, other| set | 1 << other));
@@ -64,14 +66,15 @@ struct Symbols {
     texts: Vec<Vec<u8>>,
     /// The set of the items equal to each item.
     copies: Vec<u64>,
-    separator: usize,
+    separator_length: usize,
 }
 
 impl Symbols {
+    /// Writes every permutation, with endings as wide as five items are likely to need.
     fn write(&self, output: &mut dyn Write) {
         let all = self.copies.iter().fold(0, |all, set| all | set);
         let line = self.texts.iter().map(Vec::len).sum::<usize>() + 1;
-        let line = line - if all == 0 { 0 } else { self.separator };
+        let line = line - if all == 0 { 0 } else { self.separator_length };
         if line <= 3 * self.texts.len() {
             Writer::<16>::write(self, line, all, output);
         } else {
@@ -100,7 +103,7 @@ impl Symbols {
     }
 }
 
-/// Keeps each ending in `WIDTH` bytes.
+/// The state of the search, with its cache of endings. Each ending is kept in `WIDTH` bytes.
 struct Writer<'a, const WIDTH: usize> {
     symbols: &'a Symbols,
     /// Every line has this length.
@@ -108,7 +111,7 @@ struct Writer<'a, const WIDTH: usize> {
     /// The line being built, and room to copy past its end.
     line: Vec<u8>,
     endings: Vec<[u8; WIDTH]>,
-    /// A set, and the range of `endings` that it has.
+    /// The cache: each slot holds a set of items, and where its endings start and end in `endings`.
     slots: Vec<(u64, usize, usize)>,
     /// The lines that wait to be written are the first `filled` bytes of `block`.
     block: Vec<u8>,
@@ -119,7 +122,7 @@ struct Writer<'a, const WIDTH: usize> {
 impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
     /// Writes the permutations of `all`, in lines of `length` bytes.
     fn write(symbols: &'a Symbols, length: usize, all: u64, output: &'a mut dyn Write) {
-        let line = vec![0; length + symbols.separator + 64];
+        let line = vec![0; length + symbols.separator_length + 64];
         let slots = vec![(0, 0, 0); SLOTS.min(1 << symbols.texts.len().min(16)) as usize];
         let (endings, block) = (Vec::new(), Vec::new());
         let mut writer = Self { symbols, length, line, endings, slots, block, filled: 0, output };
@@ -147,10 +150,11 @@ impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
     }
 
     fn has_few_endings(&self, set: u64) -> bool {
-        // Only such sets are cached, which saves counting again.
+        // A set in the cache is known to have few endings, which saves counting them again.
         self.slots[(set % SLOTS) as usize].0 == set || self.symbols.has_few_endings(set)
     }
 
+    /// Puts an item's text into `line` at `at`, and returns where the text ends.
     fn place(&mut self, item: usize, at: usize) -> usize {
         let text = &self.symbols.texts[item];
         self.line[at..at + text.len()].copy_from_slice(text);
@@ -172,6 +176,7 @@ impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
         });
     }
 
+    /// Writes `line[..head]` before each ending of the items in `left`.
     fn write_lines(&mut self, left: u64, head: usize) {
         let slot = (left % SLOTS) as usize;
         if self.slots[slot].0 != left || self.slots[slot].2 == 0 {
@@ -190,9 +195,9 @@ impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
         }
         let room = &mut self.block[self.filled..];
         match head {
-            0..=16 => copy_lines(room, &fixed::<16>(&self.line), head, endings, self.length),
-            17..=32 => copy_lines(room, &fixed::<32>(&self.line), head, endings, self.length),
-            33..=64 => copy_lines(room, &fixed::<64>(&self.line), head, endings, self.length),
+            0..=16 => copy_lines(room, &prefix::<16>(&self.line), head, endings, self.length),
+            17..=32 => copy_lines(room, &prefix::<32>(&self.line), head, endings, self.length),
+            33..=64 => copy_lines(room, &prefix::<64>(&self.line), head, endings, self.length),
             _ => copy_lines(room, &self.line[..head], head, endings, self.length),
         }
         self.filled = end;
@@ -202,13 +207,15 @@ impl<'a, const WIDTH: usize> Writer<'a, WIDTH> {
     }
 }
 
-fn fixed<const SIZE: usize>(bytes: &[u8]) -> [u8; SIZE] {
+/// The start of `bytes` as an array, which the compiler can keep in registers.
+fn prefix<const SIZE: usize>(bytes: &[u8]) -> [u8; SIZE] {
     let mut copy = [0; SIZE];
     copy.copy_from_slice(&bytes[..SIZE]);
     copy
 }
 
-/// Each copy may run past its place, and the next one writes over the excess.
+/// Fills `room` with a line of `length` bytes for each of `endings`. A copy may run past its
+/// place, because the next copy writes over the excess.
 #[inline(always)]
 fn copy_lines<const WIDTH: usize>(
     mut room: &mut [u8],

@@ -5,7 +5,7 @@
 //! is multiplied by the size of the class.
 
 use super::board::Board;
-use super::search::{Partial, Search, COUNTING};
+use super::search::{Placement, Search, COUNTING};
 
 impl Board {
     /// The number of ways to place a queen in every row.
@@ -19,7 +19,7 @@ impl Board {
     pub fn count_solutions(&self) -> u64 {
         let mut search = Search::<COUNTING>::new(self);
         if self.size < 2 || !self.is_open() {
-            return search.complete(0, &[Partial::default()]);
+            return search.complete(0, &[Placement::default()]);
         }
         let (near, far) = (self.size / 2 - 1, self.size - self.size / 2);
         let mut total = 0;
@@ -37,15 +37,16 @@ impl Board {
         total
     }
 
-    /// The frames with these column queens that come first in their class, indexed by how many of
-    /// the eight symmetries leave them as they are.
-    fn frames(&self, near: usize, left: usize, right: usize) -> [Vec<Partial>; 9] {
+    /// The ways to fill the frame that have its two columns' queens in rows `left` and `right`, and
+    /// that come first in their class. They are indexed by how many of the eight symmetries leave
+    /// them as they are. `near` is the frame's first row and column.
+    fn frames(&self, near: usize, left: usize, right: usize) -> [Vec<Placement>; 9] {
         let flip = |line: usize| self.size - 1 - line;
         let mirrors = |[a, b, c, d]: [usize; 4]| {
             let (p, q, r, s) = (flip(a), flip(b), flip(c), flip(d));
             [[a, b, c, d], [b, a, r, s], [p, q, d, c], [q, p, s, r]]
         };
-        let mut frames: [Vec<Partial>; 9] = Default::default();
+        let mut frames: [Vec<Placement>; 9] = Default::default();
         if left >= right || left > flip(right) {
             return frames;
         }
@@ -63,18 +64,18 @@ impl Board {
         frames
     }
 
-    /// The board with these queens, unless they attack each other. A square may be named twice.
-    fn place(&self, queens: &[(usize, usize)]) -> Option<Partial> {
-        let mut partial = Partial::default();
+    /// The placement of these queens, unless they attack each other. A square may be named twice.
+    fn place(&self, queens: &[(usize, usize)]) -> Option<Placement> {
+        let mut placement = Placement::default();
         for (index, &(row, column)) in queens.iter().enumerate() {
             match queens[..index].iter().find(|queen| queen.0 == row) {
                 Some(queen) if queen.1 == column => {}
-                None if partial.free(self, row) >> column & 1 == 1 => {
-                    partial = partial.with(row, column)
+                None if placement.free(self, row) >> column & 1 == 1 => {
+                    placement = placement.with(row, column)
                 }
                 _ => return None,
             }
         }
-        Some(partial)
+        Some(placement)
     }
 }

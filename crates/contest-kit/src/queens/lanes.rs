@@ -4,23 +4,25 @@
 /// The most lanes that any implementation has.
 pub const MOST_LANES: usize = 8;
 
-/// A `u32` in each lane.
+/// A vector with a `u32` in each of its `COUNT` lanes. Operations work on each lane by itself.
 pub trait Lanes: Copy {
     const COUNT: usize;
+    /// A vector with `value` in every lane.
     fn splat(value: u32) -> Self;
     fn load(from: &[u32]) -> Self;
     /// Stores the lanes whose bit is set in `keep` side by side, and junk up to `COUNT`.
     fn store_kept(self, keep: u32, to: &mut [u32]);
-    /// A bit for each lane that is above zero, as an `i32`.
+    /// A mask with a bit for each lane whose value, taken as an `i32`, is above zero.
     fn positive(self) -> u32;
     /// How many bits are set in a result of `positive`.
-    fn kept(keep: u32) -> usize;
+    fn count_kept(keep: u32) -> usize;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
+    /// The bits of `self` that `other` lacks.
     fn without(self, other: Self) -> Self;
     fn least(self, other: Self) -> Self;
-    fn left(self, bits: u32) -> Self;
-    fn right(self, bits: u32) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
     fn lowest_bit(self) -> Self;
     /// The position of the one bit that is set.
     fn bit_index(self) -> Self;
@@ -32,6 +34,7 @@ pub trait Kernel {
     fn run<L: Lanes>(self);
 }
 
+/// Runs `kernel` on eight lanes if `vectorize` is set and the processor has AVX2, or else on one.
 pub fn run(kernel: impl Kernel, vectorize: bool) {
     if vectorize {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -57,13 +60,13 @@ impl Lanes for u32 {
         fn load(from: &[u32]) -> Self { from[0] }
         fn store_kept(self, _keep: u32, to: &mut [u32]) { to[0] = self }
         fn positive(self) -> u32 { (self as i32 > 0) as u32 }
-        fn kept(keep: u32) -> usize { keep as usize }
+        fn count_kept(keep: u32) -> usize { keep as usize }
         fn and(self, other: Self) -> Self { self & other }
         fn or(self, other: Self) -> Self { self | other }
         fn without(self, other: Self) -> Self { self & !other }
         fn least(self, other: Self) -> Self { Ord::min(self, other) }
-        fn left(self, bits: u32) -> Self { self << bits }
-        fn right(self, bits: u32) -> Self { self >> bits }
+        fn shift_left(self, bits: u32) -> Self { self << bits }
+        fn shift_right(self, bits: u32) -> Self { self >> bits }
         fn lowest_bit(self) -> Self { self & self.wrapping_neg() }
         fn bit_index(self) -> Self { self.trailing_zeros() }
     }
@@ -87,7 +90,7 @@ mod avx2 {
     #[derive(Clone, Copy)]
     struct Avx2(__m256i);
 
-    /// For each mask, the positions of its bits.
+    /// For each mask of lanes, the indices of the lanes that it keeps.
     static KEPT_LANES: [[u32; 8]; 256] = {
         let mut table = [[0; 8]; 256];
         let mut mask = 0;
@@ -121,17 +124,19 @@ mod avx2 {
                 let above = unsafe { _mm256_cmpgt_epi32(self.0, Self::splat(0).0) };
                 unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(above)) as u32 }
             }
-            fn kept(keep: u32) -> usize { keep.count_ones() as usize }
+            fn count_kept(keep: u32) -> usize { keep.count_ones() as usize }
             fn and(self, other: Self) -> Self { Avx2(unsafe { _mm256_and_si256(self.0, other.0) }) }
             fn or(self, other: Self) -> Self { Avx2(unsafe { _mm256_or_si256(self.0, other.0) }) }
             fn without(self, other: Self) -> Self {
                 Avx2(unsafe { _mm256_andnot_si256(other.0, self.0) })
             }
-            fn least(self, other: Self) -> Self { Avx2(unsafe { _mm256_min_epu32(self.0, other.0) }) }
-            fn left(self, bits: u32) -> Self {
+            fn least(self, other: Self) -> Self {
+                Avx2(unsafe { _mm256_min_epu32(self.0, other.0) })
+            }
+            fn shift_left(self, bits: u32) -> Self {
                 Avx2(unsafe { _mm256_sllv_epi32(self.0, Self::splat(bits).0) })
             }
-            fn right(self, bits: u32) -> Self {
+            fn shift_right(self, bits: u32) -> Self {
                 Avx2(unsafe { _mm256_srlv_epi32(self.0, Self::splat(bits).0) })
             }
             fn lowest_bit(self) -> Self {
@@ -140,7 +145,7 @@ mod avx2 {
             fn bit_index(self) -> Self {
                 // As a float, a power of two has its position plus 127 for an exponent.
                 let float = Avx2(unsafe { _mm256_castps_si256(_mm256_cvtepi32_ps(self.0)) });
-                Avx2(unsafe { _mm256_sub_epi32(float.right(23).0, Self::splat(127).0) })
+                Avx2(unsafe { _mm256_sub_epi32(float.shift_right(23).0, Self::splat(127).0) })
             }
         }
     }

@@ -5,15 +5,17 @@
 //! the first few solutions cost little.
 
 use super::board::Board;
-use super::search::{Partial, Search, LISTING};
+use super::search::{Placement, Search, LISTING};
 
-/// The rows that a prefix leaves to the search.
+/// How many rows a prefix leaves to the search.
 const SEARCHED_ROWS: usize = 10;
+/// The most prefixes that are searched at once.
 const LARGEST_GROUP: usize = 256;
 
 /// A queen's column for each row. Solutions compare by row 0, then row 1, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Solution {
+    /// Four bits for each row's column, with row 0 on top.
     code: u64,
     pub(super) size: usize,
 }
@@ -52,33 +54,36 @@ impl Board {
     /// ```
     pub fn solutions(&self) -> Solutions {
         // Mirroring reverses the order, so an open board's second half is its first, backwards.
-        let mirrored = self.size >= 2 && self.is_open();
+        let is_mirrored = self.size >= 2 && self.is_open();
         let mut board = *self;
-        if mirrored {
+        if is_mirrored {
             board.allowed[0] >>= self.size / 2;
         }
-        let stack = vec![(Partial::default(), 0)];
-        Solutions { board, mirrored, search: Search::new(&board), stack, group: 1, next: 0 }
+        let stack = vec![(Placement::default(), 0)];
+        Solutions { board, is_mirrored, search: Search::new(&board), stack, group_size: 1, next: 0 }
     }
 }
 
 /// The iterator of [`Board::solutions`].
 pub struct Solutions {
     board: Board,
-    mirrored: bool,
+    /// Whether only the first half is searched, and the second is its mirror image.
+    is_mirrored: bool,
     search: Search<LISTING>,
     /// Prefixes still to extend, with their lengths. The first in order is on top.
-    stack: Vec<(Partial, usize)>,
-    group: usize,
+    stack: Vec<(Placement, usize)>,
+    /// How many prefixes the next group has.
+    group_size: usize,
     /// The index in `search.codes` of the next solution.
     next: usize,
 }
 
 impl Solutions {
+    /// Finds the solutions of the next group of prefixes, and sorts them.
     fn search_group(&mut self) {
         let length = self.board.size.saturating_sub(SEARCHED_ROWS);
         let mut prefixes = Vec::new();
-        while prefixes.len() < self.group {
+        while prefixes.len() < self.group_size {
             match self.stack.pop() {
                 Some((prefix, row)) if row == length => prefixes.push(prefix),
                 Some((prefix, row)) => {
@@ -89,16 +94,16 @@ impl Solutions {
                 None => break,
             }
         }
-        if !self.mirrored {
+        if !self.is_mirrored {
             self.search.codes.clear();
             self.next = 0;
         }
         self.search.complete((1 << length) - 1, &prefixes);
         self.search.codes[self.next..].sort_unstable();
-        self.group = LARGEST_GROUP.min(2 * self.group);
+        self.group_size = LARGEST_GROUP.min(2 * self.group_size);
     }
 
-    /// Takes back the latest solution, and mirrors it.
+    /// The next code of the second half: the mirror image of the last that is left of the first.
     #[inline]
     fn next_mirrored(&mut self) -> Option<u64> {
         let last = self.board.size as u64 - 1;
@@ -124,7 +129,7 @@ impl Iterator for Solutions {
                 self.next += 1;
                 code
             }
-            None if self.mirrored => self.next_mirrored()?,
+            None if self.is_mirrored => self.next_mirrored()?,
             None => return None,
         };
         Some(Solution { code, size: self.board.size })

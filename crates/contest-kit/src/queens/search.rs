@@ -10,19 +10,21 @@ use super::lanes::{self, Kernel, Lanes, MOST_LANES};
 /// How many boards a pass takes.
 const PASS: usize = 256;
 /// With at most this many rows left, a board is checked against them all. That drops most of the
-/// boards that would die deeper down, and higher up it would drop few.
+/// boards that would fail on a later row. With more rows left, the check would drop few.
 const LOOK_AHEAD: usize = 6;
+/// The most boards in a batch, with room for a last vector to be stored whole.
 const CAPACITY: usize = 2 * PASS + MOST_LANES;
 
-/// A board in a batch is three fields: the unused columns above the squares left to try, and the
-/// two sets of diagonals.
+/// How many `u32` fields a board has in a search that counts. The first holds the unused columns
+/// in its high half and the squares left to try in its low half. The others are the diagonals.
 pub const COUNTING: usize = 3;
-/// To be listed, it also carries the two halves of its `code`.
+/// How many fields a board has in a search that lists: also the two halves of its `code`.
 pub const LISTING: usize = 5;
 
 /// Some queens that do not attack each other.
 #[derive(Clone, Copy, Default)]
-pub struct Partial {
+pub struct Placement {
+    /// Bit `column` for each queen.
     columns: u32,
     /// Bit `column + row` for each queen.
     rising: u32,
@@ -32,9 +34,10 @@ pub struct Partial {
     pub code: u64,
 }
 
-impl Partial {
-    pub fn with(self, row: usize, column: usize) -> Partial {
-        Partial {
+impl Placement {
+    /// These queens, and one more on the given square.
+    pub fn with(self, row: usize, column: usize) -> Placement {
+        Placement {
             columns: self.columns | 1 << column,
             rising: self.rising | 1 << (column + row),
             falling: self.falling | 1 << (column + 15 - row),
@@ -61,17 +64,19 @@ impl Row {
     /// The columns where a queen could stand.
     #[inline(always)]
     fn free<L: Lanes>(&self, unused: L, rising: L, falling: L) -> L {
-        let attacked = rising.right(self.index).or(falling.right(self.from_last));
+        let attacked = rising.shift_right(self.index).or(falling.shift_right(self.from_last));
         unused.and(L::splat(self.allowed)).without(attacked)
     }
 }
 
+/// The boards that wait for a queen on one row, with an array for each of their fields.
 #[derive(Clone)]
 struct Batch<const FIELDS: usize> {
     fields: [[u32; CAPACITY]; FIELDS],
     length: usize,
 }
 
+/// A search on one board. `FIELDS` is [`COUNTING`] or [`LISTING`].
 pub struct Search<const FIELDS: usize> {
     board: Board,
     /// The rows to fill, in order, and a batch for each.
@@ -89,7 +94,7 @@ impl<const FIELDS: usize> Search<FIELDS> {
     }
 
     /// Counts the ways to complete `seeds`, which all have queens on the rows in the mask `filled`.
-    pub fn complete(&mut self, filled: u32, seeds: &[Partial]) -> u64 {
+    pub fn complete(&mut self, filled: u32, seeds: &[Placement]) -> u64 {
         let Board { size, allowed, .. } = self.board;
         self.rows.clear();
         let empty = (0..size as u32).filter(|row| filled >> row & 1 == 0);
@@ -168,7 +173,7 @@ impl<const FIELDS: usize> Kernel for Pass<'_, FIELDS> {
         let end = batch.length;
         let mut at = end.saturating_sub(PASS);
         let (mut staying, mut born) = (at, children.length);
-        // Lanes past the end get no columns, so nothing comes of them.
+        // Lanes past the end of the batch get no columns, so they have no children.
         batch.fields[0][end..end + MOST_LANES].fill(0);
         while at < end {
             let mut parent = [L::splat(0); LISTING];
@@ -179,8 +184,9 @@ impl<const FIELDS: usize> Kernel for Pass<'_, FIELDS> {
             let queen = state.lowest_bit();
             parent[0] = state.without(queen);
 
-            let unused = state.right(16).without(queen);
-            let (rising, falling) = (rising.or(queen.left(row)), falling.or(queen.left(15 - row)));
+            let unused = state.shift_right(16).without(queen);
+            let (rising, falling) =
+                (rising.or(queen.shift_left(row)), falling.or(queen.shift_left(15 - row)));
             let free = next.free(unused, rising, falling);
             let mut lives = free.positive();
             if !ahead.is_empty() {
@@ -192,11 +198,11 @@ impl<const FIELDS: usize> Kernel for Pass<'_, FIELDS> {
                 }
                 lives = scarcest.positive() & !stranded.positive();
             }
-            // When counting, these halves are never stored, so the compiler drops this.
-            let digit = queen.bit_index().left(28 - row % 8 * 4);
+            // A count never stores the code's halves, so there the compiler drops these lines.
+            let digit = queen.bit_index().shift_left(28 - row % 8 * 4);
             let is_high = L::splat(if row < 8 { u32::MAX } else { 0 });
             let (high, low) = (high.or(digit.and(is_high)), low.or(digit.without(is_high)));
-            let child = [unused.left(16).or(free), rising, falling, high, low];
+            let child = [unused.shift_left(16).or(free), rising, falling, high, low];
 
             // Every lane is stored, but the positions advance only past those that are kept.
             let stays = parent[0].and(L::splat(0xFFFF)).positive();
@@ -205,8 +211,8 @@ impl<const FIELDS: usize> Kernel for Pass<'_, FIELDS> {
                     .store_kept(stays, &mut batch.fields[field][staying..staying + L::COUNT]);
                 child[field].store_kept(lives, &mut children.fields[field][born..born + L::COUNT]);
             }
-            staying += L::kept(stays);
-            born += L::kept(lives);
+            staying += L::count_kept(stays);
+            born += L::count_kept(lives);
             at += L::COUNT;
         }
         (batch.length, children.length) = (staying, born);

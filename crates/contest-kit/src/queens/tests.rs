@@ -74,6 +74,19 @@ fn boards_of_every_size_are_drawn() {
 }
 
 #[test]
+fn all_boards_are_drawn_as_each_is() {
+    for size in 0..=11 {
+        let (mut all, mut each) = (Vec::new(), Vec::new());
+        Board::new(size).draw_all(&mut all);
+        for solution in Board::new(size).solutions() {
+            solution.draw(&mut each);
+            each.push(b'\n');
+        }
+        assert!(all == each, "size {size}");
+    }
+}
+
+#[test]
 #[should_panic(expected = "at most 16 rows")]
 fn a_larger_board_is_refused() {
     Board::new(17);
