@@ -116,15 +116,10 @@ impl Input<'_> {
     #[inline]
     pub(super) fn next_char(&mut self) -> Option<char> {
         self.scanner.take_while(is_blank)?;
-        let first = self.scanner.text[self.scanner.end];
-        let character = if first.is_ascii() {
-            self.scanner.start = self.scanner.end;
-            first.into()
-        } else {
-            // The whole word is taken at first, so that a message can show it.
-            let bytes = self.scanner.word()?.get(..first.leading_ones() as usize)?;
-            from_utf8(bytes).ok()?.chars().next()?
-        };
+        self.scanner.start = self.scanner.end;
+        let arrived = self.scanner.text[self.scanner.end..].get(..5).and_then(first_char);
+        // Taking the whole word waits for the rest of the character, or lets a message show it.
+        let character = arrived.or_else(|| self.scanner.word().and_then(first_char))?;
         self.scanner.end = self.scanner.start + character.len_utf8();
         let next = self.ahead.next;
         self.ahead.pass(self.scanner.end);
@@ -209,6 +204,15 @@ impl Ahead {
         while self.ends.get(self.next).map_or(false, |&end| end as usize <= position) {
             self.next += 1;
         }
+    }
+}
+
+/// The character that starts `text`, which is not empty, if it is UTF-8.
+#[inline]
+fn first_char(text: &[u8]) -> Option<char> {
+    match text[0].leading_ones() as usize {
+        0 => Some(text[0].into()),
+        length => from_utf8(text.get(..length)?).ok()?.chars().next(),
     }
 }
 
