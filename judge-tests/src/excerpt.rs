@@ -32,7 +32,7 @@ pub fn of_file(label: &str, path: &Path) -> anyhow::Result<String> {
 }
 
 /// The first lines of a text.
-pub fn start(reader: impl Read) -> io::Result<String> {
+fn start(reader: impl Read) -> io::Result<String> {
     let (lines, goes_on) = lines_from(reader, 1, FIRST_LINES)?;
     let shown = lines.join("\n") + if goes_on { "\n..." } else { "" };
     Ok(if lines.is_empty() { "<empty>".into() } else { shown })

@@ -3,7 +3,7 @@
 use crate::{Settings, Sites, text};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone)]
 pub struct Workspace {
@@ -15,6 +15,8 @@ pub struct Workspace {
     /// Whether to print a build's warnings and all of its errors, as a person wants and a test does
     /// not.
     pub shows_cargo: bool,
+    /// Cargo's target folder, once Cargo has had to be asked for it.
+    pub configured_target: Arc<OnceLock<PathBuf>>,
 }
 
 /// A binary crate in `crates`. Its package, its binary and its case folder have its name.
@@ -36,7 +38,7 @@ impl Workspace {
         })?;
         let sites = Sites::parse(&text::read(&root.join("judges.toml"))?).context("judges.toml")?;
         let (root, start, sites) = (root.into(), start.into(), sites.into());
-        Ok(Workspace { root, start, sites, shows_cargo: false })
+        Ok(Workspace { root, start, sites, shows_cargo: false, configured_target: Arc::default() })
     }
 
     /// The current workspace, as if entered at its root. Cargo starts a test or a benchmark in

@@ -132,8 +132,8 @@ fn has_changed(path: &Path, since: SystemTime) -> bool {
     let resolved = path.canonicalize().unwrap_or_default();
     path.ancestors().chain(resolved.ancestors()).any(|step| {
         let Ok((metadata, changed)) = last_change(step) else { return false };
-        // A folder in which a file was only made or deleted has the same time for both dates.
-        let is_only_used = metadata.is_dir() && metadata.modified().is_ok_and(|x| x == changed);
+        // Making or deleting a file in a folder modifies the folder. Moving the folder does not.
+        let is_only_used = metadata.is_dir() && metadata.modified().is_ok_and(|date| date >= since);
         // A date in the future comes from a file server's clock, and says nothing of this build.
         !is_only_used && (since..=SystemTime::now()).contains(&changed)
     })

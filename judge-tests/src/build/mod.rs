@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use std::env::consts::EXE_SUFFIX;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 /// How many lines of a failed build's errors a test shows.
 const LINES_IN_A_TEST: usize = 16;
@@ -78,12 +78,6 @@ impl Workspace {
         self.build_afresh(cargo, |artifact| artifact.executable.is_none())
     }
 
-    /// As `fresh_libraries`, with Cargo's output unread.
-    pub fn build_libraries(&self, cargo: &mut Command) -> Result<Output> {
-        self.fresh_libraries(cargo)?;
-        Ok(cargo.output()?)
-    }
-
     fn build_target(
         &self,
         problem: &Problem,
@@ -117,14 +111,17 @@ impl Workspace {
 
     /// The harness's own folder in Cargo's target folder, so that `cargo clean` removes it.
     fn state_folder(&self) -> Result<PathBuf> {
-        let target = match std::env::var_os("CARGO_TARGET_DIR") {
-            Some(folder) => self.start.join(folder),
+        let target = match (std::env::var_os("CARGO_TARGET_DIR"), self.configured_target.get()) {
+            (Some(folder), _) => self.start.join(folder),
+            (None, Some(folder)) => folder.clone(),
             // Asking Cargo would add to the wait after every save.
-            None if self.root.join("target").is_dir() => self.root.join("target"),
-            None => {
+            _ if self.root.join("target").is_dir() => self.root.join("target"),
+            _ => {
                 let metadata = self.ask_cargo(&["metadata", "--format-version=1", "--no-deps"])?;
                 let metadata: serde_json::Value = serde_json::from_slice(&metadata)?;
-                metadata["target_directory"].as_str().context("Cargo names no target")?.into()
+                let folder =
+                    metadata["target_directory"].as_str().context("Cargo names no target")?;
+                self.configured_target.get_or_init(|| folder.into()).clone()
             }
         };
         Ok(target.join("judge-state"))
