@@ -52,7 +52,7 @@ pub fn print() -> Result<()> {
         Program::compile(&source, &["snippet", runner], &folder.join(format!("{runner}.rs")))
     };
     let (io, fast_io) = (compile("io")?, compile("fast_io")?);
-    print_heading("fast_io", &["io", "peer", "std", "proconio"]);
+    print_heading("input and output", &["peer", "std", "proconio"]);
     for (title, job, item) in ROWS {
         let mut random = Rng::with_seed(2027);
         // A child's peak memory is never reported as less than this process's, so the text goes
@@ -61,13 +61,16 @@ pub fn print() -> Result<()> {
         writeln!(file, "{COUNT}")?;
         (0..COUNT).try_for_each(|_| file.write_all(item(&mut random).as_bytes()))?;
         file.flush()?;
-        let others = [
-            Some(Program::new(&io.path, &[job])),
+        let rivals = [
             Program::peer(job),
             Some(Program::own(&["std", job])?),
             Some(Program::own(&["proconio", job])?).filter(|_| PROCONIO_JOBS.contains(&job)),
         ];
-        compare(title, &Program::new(&fast_io.path, &[job]), &others, input)?;
+        let ours = [
+            (format!("{title:26}io"), Program::new(&io.path, &[job])),
+            (format!("{:26}fast_io", ""), Program::new(&fast_io.path, &[job])),
+        ];
+        compare(&ours, &rivals, input)?;
     }
     Ok(())
 }

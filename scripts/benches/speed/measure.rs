@@ -10,6 +10,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+/// How many characters the first column of a table has.
+const TITLE_WIDTH: usize = 33;
+
 /// An executable to time, with its arguments.
 pub struct Program {
     pub path: PathBuf,
@@ -90,38 +93,39 @@ impl Program {
 }
 
 /// Prints the heading of a table whose rows [`compare`] prints.
-pub fn print_heading(title: &str, others: &[&str]) {
-    let group: String = ["ms"].iter().chain(others).map(|name| format!("{name:>9}")).collect();
+pub fn print_heading(title: &str, rivals: &[&str]) {
+    let group: String = ["ms"].iter().chain(rivals).map(|name| format!("{name:>9}")).collect();
     let width = group.len();
-    println!("\n{:28}{:>width$} |{:>width$} |", "", "through pipes", "file to null device");
-    println!("{title:28}{group} |{group} |  MiB");
+    println!(
+        "\n{:TITLE_WIDTH$}{:>width$} |{:>width$} |",
+        "", "through pipes", "file to null device"
+    );
+    println!("{title:TITLE_WIDTH$}{group} |{group} |  MiB");
 }
 
-/// Checks that the others print what ours prints, then prints a row: our time, theirs as multiples
-/// of it, and our peak memory.
-pub fn compare(
-    title: &str,
-    ours: &Program,
-    others: &[Option<Program>],
-    input: &Path,
-) -> Result<()> {
-    let (digest, peak) = ours.examine(input)?;
-    let mut programs = vec![ours];
-    for other in others.iter().flatten() {
-        ensure!(other.examine(input)?.0 == digest, "{title}: {:?} differs", other.command());
-        programs.push(other);
+/// Checks that all the programs print the same text, and times them together. Then it prints a row
+/// for each of `ours`: its title, its time, the rivals' times as multiples of that, and its peak
+/// memory. A rival that is missing leaves its column empty.
+pub fn compare(ours: &[(String, Program)], rivals: &[Option<Program>], input: &Path) -> Result<()> {
+    let programs: Vec<_> = ours.iter().map(|row| &row.1).chain(rivals.iter().flatten()).collect();
+    let results: Vec<_> = programs.iter().map(|x| x.examine(input)).collect::<Result<_>>()?;
+    for (program, (digest, _)) in programs.iter().zip(&results) {
+        ensure!(*digest == results[0].0, "{}: {:?} differs", ours[0].0, program.command());
     }
-    print!("{title:28}");
-    for streams in [Streams::Pipes, Streams::Direct] {
-        let times = medians(&programs, input, streams)?;
-        let mut ratios = times[1..].iter().map(|time| format!("{:.2}×", time / times[0]));
-        print!("{:9.1}", times[0]);
-        for other in others {
-            print!("{:>9}", other.as_ref().and_then(|_| ratios.next()).unwrap_or_default());
+    let piped = medians(&programs, input, Streams::Pipes)?;
+    let direct = medians(&programs, input, Streams::Direct)?;
+    for (row, (title, _)) in ours.iter().enumerate() {
+        print!("{title:TITLE_WIDTH$}");
+        for times in [&piped, &direct] {
+            let mut ratios = times[ours.len()..].iter().map(|x| format!("{:.2}×", x / times[row]));
+            print!("{:9.1}", times[row]);
+            for rival in rivals {
+                print!("{:>9}", rival.as_ref().and_then(|_| ratios.next()).unwrap_or_default());
+            }
+            print!(" |");
         }
-        print!(" |");
+        println!("{:5.0}", results[row].1);
     }
-    println!("{peak:5.0}");
     Ok(())
 }
 

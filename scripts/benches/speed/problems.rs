@@ -38,21 +38,21 @@ pub fn print(workspace: &Workspace) -> Result<()> {
         let name = rows[0].0;
         let ours =
             Program::compile("", &["bundle", name, "--no-check"], &folder.join("bundle.rs"))?;
-        let mut others = [Program::peer(name), None, None];
+        let mut rivals = [Program::peer(name), None, None];
         // Plain backtracking knows no symmetry, which makes it no rival on an open board.
         if name != "luogu-p1219" {
-            others[1] = Some(Program::own(&["baseline", name])?);
+            rivals[1] = Some(Program::own(&["baseline", name])?);
         }
         // These three do the same work with and without AVX2.
         if !["permutations", "cses-1622", "luogu-p1157"].contains(&name) {
             let mut cargo = workspace.cargo();
             cargo.args(["build", "--release", "--message-format=json", "--package", name]);
             let path = workspace.run_build(cargo.arg("--features=contest-kit/portable"), name)?;
-            others[2] = Some(Program::new(&path, &[]));
+            rivals[2] = Some(Program::new(&path, &[]));
         }
         for (_, title, text) in rows {
             fs::write(input, text(&mut Rng::with_seed(2027)))?;
-            compare(title, &ours, &others, input)?;
+            compare(&[(title.to_string(), Program::new(&ours.path, &[]))], &rivals, input)?;
         }
     }
     Ok(())
