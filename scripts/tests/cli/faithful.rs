@@ -214,7 +214,7 @@ fn exported_macros_work_by_macro_use() {
 fn a_library_is_found_however_it_is_named() {
     let library = [(
         "src/lib.rs",
-        "pub mod a { pub const X: u8 = 1; }\npub use a::*;\npub fn lib() -> u8 { 2 }\npub mod idle {}",
+        "#![crate_name = \"lib\"]\npub mod a { pub const X: u8 = 1; }\npub use a::*;\npub fn lib() -> u8 { 2 }\npub mod idle {}",
     )];
     for main in [
         r#"use lib::*; fn main() { println!("{X}") }"#,

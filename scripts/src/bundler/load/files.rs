@@ -11,6 +11,12 @@ use std::path::{Path, PathBuf};
 /// A larger crate from a registry, such as libc, would take minutes to survey.
 const MOST_TOKENS: usize = 100_000;
 
+/// The attributes that a library loses. `deprecated` would clash with the survey's marks, and
+/// `crate_name` with the name that the survey gives. `non_exhaustive` changes the IR of other
+/// crates, and means nothing within one.
+const UNWANTED_ATTRIBUTES: [&str; 5] =
+    ["doc", "deprecated", "crate_name", "crate_type", "non_exhaustive"];
+
 const UNREAD_INCLUDE: &str = "an included file whose path is computed, or is in a macro's \
     definition: give a literal path, outside any macro";
 
@@ -92,14 +98,12 @@ impl Reader<'_> {
         self.read.push(token);
     }
 
-    /// If what starts at `at` is to be left out of a library, returns the index after it. That is
-    /// so for docs, for `#[deprecated]`, which would clash with the survey's marks, and for
-    /// `#[non_exhaustive]`, which changes the IR of other crates and means nothing within one.
+    /// If a library's doc comment or unwanted attribute starts at `at`, returns the index after it.
     fn skip_documentation(&mut self, tokens: &Tokens, at: usize) -> Option<usize> {
         let (end, is_doc) = match tokens.attribute(at) {
             Some(attribute) if !tokens.has(attribute.clone(), "$") => {
                 let name = tokens.text(attribute.start);
-                let is_unwanted = matches!(name, "doc" | "deprecated" | "non_exhaustive")
+                let is_unwanted = UNWANTED_ATTRIBUTES.contains(&name)
                     || name == "cfg_attr" && tokens.has(attribute.clone(), "deprecated");
                 is_unwanted.then_some((attribute.end + 1, name == "doc"))?
             }
