@@ -78,8 +78,16 @@ impl<'a> ImplReader<'a, '_> {
             let Some(middle) = header.iter().position(|&at| tokens.text(at) == "for") else {
                 continue;
             };
+            // In `impl<T: Clone> Pow<u8> for Ratio<T>`, the trait is what no `<…>` is around.
+            let mut depth = 0;
+            let is_outside = |&at: &usize| {
+                let closes = tokens.text(at) == ">" && tokens.previous(at) != "-";
+                depth += i32::from(tokens.text(at) == "<") - i32::from(closes);
+                depth == 0
+            };
+            let trait_path: Vec<_> = header[..middle].iter().copied().filter(is_outside).collect();
             let parts =
-                [(&header[..middle], &mut found.traits), (&header[middle..], &mut found.types)];
+                [(&trait_path[..], &mut found.traits), (&header[middle..], &mut found.types)];
             for (part, words) in parts {
                 let is_plain =
                     |&at: &usize| tokens[at].kind == Kind::Word && tokens.next(at) != "::";
@@ -95,6 +103,8 @@ impl<'a> ImplReader<'a, '_> {
                 );
             }
         }
+        // In `impl $name for $t`, either variable may have been read as every argument.
+        found.traits.retain(|name| !is_primitive(name));
         for (words, of_traits) in [(&found.traits, true), (&found.types, false)] {
             let meanings = words.iter().map(|word| self.types_named(word));
             let is_wanted =

@@ -19,7 +19,7 @@ const UNKNOWN_METHOD: &str = "E0599";
 
 /// The items that are likeliest to cure an error.
 pub fn missing(kept: &Kept, error: &CompileError) -> Vec<usize> {
-    let words: Words = error.quoted().flat_map(words_of).collect();
+    let mut words: Words = error.quoted().flat_map(words_of).collect();
     if UNKNOWN_NAMES.contains(&error.code()) {
         return missing_calls(kept, &words, error.at);
     }
@@ -29,6 +29,9 @@ pub fn missing(kept: &Kept, error: &CompileError) -> Vec<usize> {
         let named = members.filter(|(id, x)| !kept.has(*id) && words.contains(&*x.name));
         return named.map(|(id, _)| id).collect();
     }
+    // For `a * b`, only a `help` line names `Mul`. The types in such lines are only examples.
+    let is_trait = |name: &&str| kept.graph.impls.values().any(|x| x.traits.contains(name));
+    words.extend(error.suggested().flat_map(words_of).filter(is_trait));
     let imports = missing_imports(kept, error);
     if imports.is_empty() { missing_impls(kept, &words) } else { imports }
 }
