@@ -1,4 +1,4 @@
-//! A runner that reads faster than [`io::run`](crate::io::run), for a larger submission.
+//! A runner that reads faster than [`io::run`], for a larger submission.
 
 mod integers;
 mod lines;
