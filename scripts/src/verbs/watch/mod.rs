@@ -27,6 +27,8 @@ use std::time::{Duration, Instant};
 
 /// One save is several changes in quick succession. It is over after this long without one.
 const QUIET: Duration = Duration::from_millis(5);
+/// A shorter wait is enough once the file that was being written is closed, which Linux reports.
+const QUIET_AFTER_WRITE: Duration = Duration::from_millis(1);
 /// How often an idle `watch` looks for changes that the system has not reported.
 const POLL: Duration = Duration::from_millis(250);
 /// For this many problems, the files that earlier builds read are watched from the start.
@@ -36,6 +38,8 @@ pub enum Event {
     /// Competitive Companion has sent a problem.
     Received(Box<Result<Task>>),
     Changed(PathBuf),
+    /// Some file that was open for writing has been closed.
+    WriteEnded,
     /// Some job has ended, though it may be one that was cancelled.
     JobEnded,
     Enter,
@@ -93,7 +97,10 @@ pub fn run(workspace: &Workspace, port: u16, copies: bool) -> Result<()> {
             Some(Event::Changed(path)) if watch.note_change(&path) => {
                 deadline = Instant::now() + QUIET;
             }
-            Some(Event::Changed(_)) => {}
+            Some(Event::WriteEnded) if !watch.unsettled.is_empty() => {
+                deadline = Instant::now() + QUIET_AFTER_WRITE;
+            }
+            Some(Event::Changed(_) | Event::WriteEnded) => {}
             Some(Event::JobEnded) => watch.end_job(),
             Some(Event::Enter) => watch.copy_anyway()?,
             Some(Event::StdinEnded) => {

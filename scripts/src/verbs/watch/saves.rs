@@ -5,6 +5,7 @@ use super::snapshot::{Snapshot, is_manifest, real_path};
 use anyhow::{Context, Result};
 use judge_tests::cases::Role;
 use judge_tests::{Workspace, is_litter};
+use notify::event::{AccessKind, AccessMode, EventKind};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -31,6 +32,10 @@ pub enum Save {
 impl<'a> Saves<'a> {
     pub fn watch(workspace: &'a Workspace, events: Sender<Event>) -> Result<Self> {
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            let closed = EventKind::Access(AccessKind::Close(AccessMode::Write));
+            if event.as_ref().is_ok_and(|event| event.kind == closed) {
+                let _ = events.send(Event::WriteEnded);
+            }
             let changes = event.into_iter().filter(|event| !event.kind.is_access());
             changes.flat_map(|x| x.paths).for_each(|x| drop(events.send(Event::Changed(x))));
         })?;
@@ -52,10 +57,9 @@ impl<'a> Saves<'a> {
     pub fn look_at(&mut self, problem: &str, mut sources: BTreeSet<PathBuf>) -> bool {
         let position = self.snapshots.iter().position(|(name, _)| name == problem);
         let earlier = position.map(|position| self.snapshots.remove(position).1);
-        let has_built = !sources.is_empty();
-        // A build cannot read a file that has been deleted, but it will when the file is back.
-        let known = earlier.iter().flat_map(|earlier| &earlier.sources);
-        sources.extend(known.filter(|path| !has_built || !path.exists()).cloned());
+        // No source is ever forgotten. A build cannot read a file that has been deleted, but it will
+        // when the file is back.
+        sources.extend(earlier.iter().flat_map(|earlier| earlier.sources.iter().cloned()));
         let snapshot = Snapshot::take(self.workspace, problem, sources);
         for path in &snapshot.real_paths {
             if earlier.as_ref().is_none_or(|earlier| !earlier.real_paths.contains(path)) {
