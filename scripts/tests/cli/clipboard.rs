@@ -141,6 +141,20 @@ fn saving_several_problems_leaves_the_clipboard_with_the_one_in_hand() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xclip; .ci/run runs it"]
+fn a_file_that_only_the_bundle_reads_is_watched() {
+    let desktop = Desktop::with_problems(&["a"]);
+    let session = desktop.watch(Stdio::null());
+    desktop.sandbox.write("far.rs", "// first\n");
+    let module = "#[cfg(not(debug_assertions))] #[path = \"../../../far.rs\"] mod far;";
+    desktop.sandbox.write("crates/a/src/main.rs", format!("{module}\n{}", printing("n")));
+    until_last_line(&session, "a is on the clipboard");
+    desktop.sandbox.write("far.rs", "pub const SECOND: u8 = 2;\n");
+    until_last_line(&session, "a is on the clipboard");
+    assert!(desktop.paste().contains("SECOND"), "{}", desktop.paste());
+}
+
+#[test]
 fn without_a_stdin_watch_goes_on_and_names_the_command_in_place_of_enter() {
     let sandbox = Sandbox::new();
     sandbox.case("a", "1", "1", "1\n");

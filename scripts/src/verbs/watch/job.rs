@@ -135,6 +135,8 @@ fn work_towards(
     println!("{name} is not copied yet: checking the file to submit...");
     outcome.compiles = false;
     let (bundle, folder) = (bundle::make(workspace, problem)?, Scratch::new()?);
+    // Code that only the judge compiles may come from files that no build here reads.
+    outcome.sources.extend(bundle.files.iter().cloned());
     let program = bundle::compile(&bundle, problem, &folder)?;
     outcome.compiles = true;
     if goal == Goal::BundleAnyway {
