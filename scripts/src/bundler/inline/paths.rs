@@ -65,7 +65,11 @@ impl Inliner<'_, '_> {
         };
         let krate = program.item_at(start).krate;
         let mut users = program.crates.iter().filter(|x| x.inlined().any(|used| used == krate));
-        let is_namesake = |at| tokens.text(at) == tokens.text(name) && self.selection.has_token(at);
+        let is_namesake = |at| {
+            tokens.text(at) == tokens.text(name)
+                && self.selection.has_token(at)
+                && (tokens.previous(name) != "mod" || tokens.next(at) == "::")
+        };
         users.any(|user| program.tokens_of(user).any(is_namesake))
     }
 

@@ -181,8 +181,6 @@ impl<'a> OtherBuilds<'a> {
     /// `#[cfg(windows)] fn register()` does for `#[cfg(unix)] fn register()`.
     fn is_stand_in(&self, kept: &Kept, id: usize) -> bool {
         let (program, item) = (kept.program, &kept.program.items[id]);
-        let is_named =
-            |name: &&str| kept.words.contains(name) || !name.starts_with(char::is_alphabetic);
         let has_namesake = |&name: &&str| self.kept_names.contains(&(item.krate, name));
         let call = kept.graph.calls.get(&id);
         let is_unseen = program.built(id).is_uncertain()
@@ -191,14 +189,21 @@ impl<'a> OtherBuilds<'a> {
         if !is_unseen || !kept.has_crate(item.krate) {
             return false;
         }
+        // `#[cfg(target_pointer_width = "32")] impl Integer for usize` stands in for a kept `impl`
+        // of that trait for `usize`. It also stays if unseen code names its type.
         if let Some(found) = kept.graph.nameless_impl(id) {
-            return kept.can_apply(found)
-                && (found.types.is_empty() || found.types.iter().any(is_named));
+            let has_twin = kept.graph.impls.iter().any(|(&other, twin)| {
+                kept.has(other)
+                    && !twin.traits.is_disjoint(&found.traits)
+                    && !twin.types.is_disjoint(&found.types)
+            });
+            let is_named = found.types.iter().any(|name| self.items.contains(&(item.krate, name)));
+            return kept.can_apply(found) && (found.types.is_empty() || has_twin || is_named);
         }
         let is_callable =
             !is_member(program, id) || item.parent.is_some_and(|x| self.is_callable(kept, x));
         is_callable
-            && call.map_or(is_named(&&*item.name), |call| {
+            && call.map_or(kept.words.contains(&*item.name), |call| {
                 call.items.iter().chain(&call.members).any(has_namesake)
             })
     }

@@ -199,9 +199,11 @@ impl<'a> Reader<'a> {
         Some(self.tokens.at_position(line, column)).filter(|&at| at < self.tokens.len())
     }
 
-    /// One step that stands for a whole definition. Its text names the definitions that it uses.
+    /// One step that stands for a whole definition. Its text names the definitions that it uses,
+    /// and its line in std, which tells apart two specialisations that have one name.
     fn summarise(&mut self, module: usize, entry: Entry<'a>) -> Step {
-        let mut step = Step::default();
+        let text = format!("{:?}", self.modules[module].first_line(entry));
+        let mut step = Step { text, ..Step::default() };
         for symbol in entry.body.unwrap_or(entry.value()).split('@').skip(1).map(identifier) {
             let meaning = self.resolve(module, symbol);
             step.text.extend(meaning.text.starts_with('@').then_some(meaning.text));

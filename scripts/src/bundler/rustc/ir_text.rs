@@ -82,6 +82,11 @@ impl<'a> Module<'a> {
         (file.split('"').nth(1) == Some(FILE)).then_some((line, column))
     }
 
+    /// The line at which a function starts, in whatever file it is written.
+    pub fn first_line(&self, function: Entry) -> Option<usize> {
+        number(self.node(function.line, "!dbg !")?, "line: ")
+    }
+
     /// The metadata node whose number comes after `key` in a line.
     fn node(&self, line: &str, key: &str) -> Option<&'a str> {
         self.metadata.get(number(line, key)?).copied()
