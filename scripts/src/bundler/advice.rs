@@ -45,11 +45,13 @@ pub fn failure_to_compile(program: &Program, edition: u16, errors: &[CompileErro
 }
 
 /// If an error is about a name that a library imports from a crate that cannot be inlined, as
-/// proconio does `fastout`, the refusal of that crate.
+/// `proconio::fastout` is with `pub use proconio_derive::*`, the refusal of that crate.
 fn missing_crate(program: &Program, error: &CompileError) -> Option<Error> {
     let names: Vec<_> = error.quoted().flat_map(|path| path.split("::")).collect();
     let is_named = |&id: &usize| {
-        program.items[id].kind == ItemKind::Import && names.contains(&&*program.items[id].name)
+        let item = &program.items[id];
+        let name = if item.name == "*" { &program.crates[item.krate].name } else { &item.name };
+        item.kind == ItemKind::Import && names.contains(&&**name)
     };
     (0..program.items.len()).filter(is_named).find_map(|id| match program.source_of(id)? {
         Extern::Unusable(_, reason) => Some(program.refuse_crate(error.at?, reason)),

@@ -86,8 +86,7 @@ fn a_proc_macro_that_the_judge_lacks_is_refused_where_it_is_used() {
 #[test]
 fn a_proc_macro_behind_a_library_is_named_with_advice_and_no_talk_of_editions() {
     let main = "use lib::fastout;\n#[fastout] fn main() { lib::f() }";
-    let sandbox =
-        app(["2021"; 2], main, &[("src/lib.rs", "pub use derive::fastout; pub fn f() {}")]);
+    let sandbox = app(["2021"; 2], main, &[("src/lib.rs", "pub use derive::*; pub fn f() {}")]);
     let source = "use proc_macro::TokenStream;
         #[proc_macro_attribute] pub fn fastout(_: TokenStream, x: TokenStream) -> TokenStream { x }";
     sandbox.package(

@@ -44,6 +44,22 @@ fn a_snippet_says_its_size_and_formatting_leaves_it_alone() {
 }
 
 #[test]
+fn a_generic_function_comes_with_the_impls_of_a_registry_crate_that_it_allows() {
+    let sandbox = Sandbox::new();
+    let library = "pub fn one(x: i64) -> usize { itoa::Buffer::new().format(x).len() }
+        pub fn any(x: impl itoa::Integer) -> usize { itoa::Buffer::new().format(x).len() }";
+    let manifest = "edition = '2021'\n[dependencies]\nitoa.workspace = true";
+    sandbox.package("mine", manifest, &[("src/lib.rs", library)]);
+    let [one, any] =
+        ["mine::one", "mine::any"].map(|x| stdout(sandbox.judge(&["snippet", x]).success()));
+    assert!(one.len() < any.len());
+    let template = "fn main() { print!(\"{} {}\", mine::any(10u8), mine::any(-1i128)) }";
+    Command::new(compile(&mut rustc("2021"), &sandbox.path(""), &(any + template)))
+        .assert()
+        .stdout("2 2");
+}
+
+#[test]
 fn own_libraries_are_listed_and_their_macros_stay_inside() {
     let sandbox = Sandbox::new();
     let module =

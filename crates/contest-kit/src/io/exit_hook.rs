@@ -12,9 +12,8 @@ thread_local!(static FLUSH: Cell<Option<Flush<'static>>> = {
     Cell::new(None)
 });
 
-/// Runs `work`, and meanwhile has [`flush`] call `own`, which sends that solution's output.
-/// Only `run_on` can run inside another
-/// solution, and then the outer solution's output is sent as well.
+/// Runs `work`, and meanwhile has [`flush`] call `own`, which sends that solution's output. Only
+/// `run_on` can run inside another solution, and then the outer one's output is sent as well.
 pub fn flushing(own: Flush, work: impl FnOnce()) {
     let outer = FLUSH.with(Cell::get);
     let both = || own().and(outer.map_or(Ok(()), |outer| outer()));

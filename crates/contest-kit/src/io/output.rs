@@ -182,5 +182,3 @@ macro_rules! printable_integer {
 
 printable_integer!(i64: i8, i16, i32, i64, isize);
 printable_integer!(u64: u16, u32, u64, usize);
-printable_integer!(i128: i128);
-printable_integer!(u128: u128);

@@ -1,6 +1,7 @@
-//! How each type other than an integer is written.
+//! How each type is written, other than the integers of up to 64 bits.
 
 use super::{Output, Printable};
+use std::convert::TryFrom;
 use std::fmt::Display;
 
 /// Writes any `Display` value, such as a modular integer: `output.line(Show(answer))`.
@@ -20,6 +21,25 @@ impl Printable for u8 {
     #[inline]
     fn print_list(text: &[u8], output: &mut Output) {
         output.append(text);
+    }
+}
+
+impl Printable for i128 {
+    /// Leaves a large value to std, since itoa's code for it would add 4 KB to a submission.
+    fn print(&self, output: &mut Output) {
+        match i64::try_from(*self) {
+            Ok(small) => output.put(small),
+            Err(_) => output.put(Show(self)),
+        };
+    }
+}
+
+impl Printable for u128 {
+    fn print(&self, output: &mut Output) {
+        match u64::try_from(*self) {
+            Ok(small) => output.put(small),
+            Err(_) => output.put(Show(self)),
+        };
     }
 }
 

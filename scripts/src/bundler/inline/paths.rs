@@ -2,13 +2,16 @@
 
 use super::Inliner;
 use crate::bundler::source::{Extern, ItemKind, Kind};
+use std::collections::BTreeSet;
 
 /// The name of the module in which a macro's `use $name::*` finds the crate that it is given.
 const CRATES: &str = "crates_";
 
+const PUB_CRATE: [&str; 4] = ["pub", "(", "crate", ")"];
+
 impl Inliner<'_, '_> {
     pub(super) fn rewrite_paths(&mut self) {
-        let tokens = &self.program.tokens;
+        let (tokens, hiding) = (&self.program.tokens, self.crates_with_names_to_hide());
         for at in self.draft.kept().filter(|&at| tokens[at].kind == Kind::Word).collect::<Vec<_>>()
         {
             let is_quoted =
@@ -21,7 +24,7 @@ impl Inliner<'_, '_> {
             }
             match (tokens.previous(at), tokens.text(at), self.program.extern_at(at)) {
                 ("extern", "crate", _) => self.extern_crate(at - 1),
-                (_, "crate", _) if is_library => self.own_crate(at),
+                (_, "crate", _) if is_library => self.own_crate(at, &hiding),
                 (_, _, Some(found)) if self.program.is_crate_argument(at) => {
                     self.argument(at, found)
                 }
@@ -40,37 +43,51 @@ impl Inliner<'_, '_> {
     }
 
     /// Respells a library's `crate` or `$crate` as the path of that library's module.
-    fn own_crate(&mut self, at: usize) {
+    fn own_crate(&mut self, at: usize, hiding: &BTreeSet<usize>) {
         let tokens = &self.program.tokens;
         if tokens.previous(at) == "$" {
             // Both tokens become one, since a macro may take `$crate` for a single name.
             self.draft.replace(at - 1..at + 1, self.path_to(self.program.item_at(at).krate));
             return;
         }
-        let path = self.path_to(self.compiled_in(at));
-        if !tokens.follows(at, &["pub", "("]) || tokens.next(at) != ")" {
-            self.draft.set(at, path);
-        } else if path != "crate" && self.is_named_by_other_crates(at + 2) {
-            // In one file, `pub(crate) fn drop` would hide std's from a solution with `use lib::*`.
-            self.draft.set(at, format!("in {path}"));
+        let krate = self.compiled_in(at);
+        if !tokens.follows(at + 2, &PUB_CRATE) {
+            self.draft.set(at, self.path_to(krate));
+        } else if hiding.contains(&krate) {
+            self.draft.set(at, format!("in {}", self.path_to(krate)));
         }
     }
 
-    /// Whether another crate's kept code may have the name of the item or field that starts here.
-    fn is_named_by_other_crates(&self, start: usize) -> bool {
+    /// The libraries whose `pub(crate)` must become `pub(in crate::library)`, because a crate that
+    /// uses them has the name of such an item. In one file, `pub(crate) fn drop` would hide std's
+    /// from a solution with `use library::*`.
+    fn crates_with_names_to_hide(&self) -> BTreeSet<usize> {
         let (program, tokens) = (self.program, &self.program.tokens);
-        let name = (start..tokens.len()).find(|&at| tokens[at].is_name() || tokens.text(at) == "$");
-        let Some(name) = name.filter(|&at| tokens[at].is_name() && !tokens[at].is_import) else {
-            return true;
+        let names_in = |krate| -> BTreeSet<_> {
+            let kept = program.tokens_of(krate).filter(|&at| self.selection.has_token(at));
+            kept.map(|at| (tokens.text(at), tokens.previous(at) == ".", tokens.next(at) == "::"))
+                .collect()
         };
-        let krate = program.item_at(start).krate;
-        let mut users = program.crates.iter().filter(|x| x.inlined().any(|used| used == krate));
-        let is_namesake = |at| {
-            tokens.text(at) == tokens.text(name)
-                && self.selection.has_token(at)
-                && (tokens.previous(name) != "mod" || tokens.next(at) == "::")
-        };
-        users.any(|user| program.tokens_of(user).any(is_namesake))
+        let mut hiding = BTreeSet::new();
+        for user in program.crates.iter().filter(|user| user.inlined().next().is_some()) {
+            let names = names_in(user);
+            let may_be_meant = |start: usize| {
+                let name = (start..tokens.len()).find(|&at| tokens[at].is_name()).unwrap_or(start);
+                let (is_field, is_module) = (name == start, tokens.previous(name) == "mod");
+                let mut uses = names.iter().filter(|x| x.0 == tokens.text(name));
+                uses.any(|&(_, has_dot, has_colons)| {
+                    (has_dot || !is_field) && (has_colons || !is_module)
+                }) || tokens[name].is_import
+                    || tokens.previous(name) == "$"
+            };
+            hiding.extend(user.inlined().filter(|&used| {
+                let mut kept = program
+                    .tokens_of(&program.crates[used])
+                    .filter(|&at| self.selection.has_token(at));
+                kept.any(|at| tokens.starts(at, &PUB_CRATE) && may_be_meant(at + PUB_CRATE.len()))
+            }));
+        }
+        hiding
     }
 
     /// Respells the name of a dependency at the start of a path.

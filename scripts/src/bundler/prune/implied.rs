@@ -4,7 +4,7 @@ use super::imports;
 use super::kept::{Kept, Surplus};
 use super::other_builds::OtherBuilds;
 use super::words::Words;
-use crate::bundler::source::{ItemKind, Program};
+use crate::bundler::source::{ItemKind, Program, is_primitive};
 
 /// The traits that work without being named. Without `Drop` or `Copy`, the code may even compile
 /// and mean something else.
@@ -49,7 +49,15 @@ fn is_impl_implied(kept: &Kept, id: usize) -> bool {
         ItemKind::Impl(header) if header.self_type.len() == 1 && found.types.is_empty());
     let is_implicit = IMPLICIT_TRAITS.iter().any(|name| found.traits.contains(name));
     let is_marker = matches!(item.kind, ItemKind::Impl(_)) && item.children.is_empty();
-    let level = if is_marker { Surplus::Markers } else { Surplus::Impls };
+    // `impl Integer for u128` in itoa can wait, unless the user's own code speaks of `Integer`.
+    let is_internal = kept.program.crates[item.krate].notice.is_some()
+        && found.types.iter().any(|name| is_primitive(name))
+        && !found.traits.iter().any(|name| kept.is_named_by_user(name));
+    let level = match (is_marker, is_internal) {
+        (true, false) => Surplus::Markers,
+        (false, false) => Surplus::Impls,
+        (_, true) => Surplus::Imports,
+    };
     let is_wanted = kept.surplus >= level || is_blanket || is_implicit;
     is_wanted && !found.needs.is_empty() && kept.can_apply(found)
 }

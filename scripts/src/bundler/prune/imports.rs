@@ -18,7 +18,7 @@ pub fn is_needed(kept: &Kept, other_builds: &OtherBuilds, id: usize) -> bool {
         return true;
     }
     let is_visible_outside = program.is_visible_outside(id);
-    let is_named = match is_visible_outside {
+    let is_named = match is_visible_outside || kept.surplus >= Surplus::Imports {
         true => kept.words.contains(&*item.name),
         false => kept.is_named_nearby(id),
     };

@@ -13,9 +13,9 @@ pub enum Surplus {
     /// Every `impl` with no members that could apply. Such an `impl` may choose between two
     /// methods: std's `Fuse` has a faster `next` for `impl FusedIterator for Chunks {}`.
     Markers,
-    /// Every `impl` that could apply, and every method of a kept trait.
+    /// Every `impl` that the user's code could call, and every method of a kept trait.
     Impls,
-    /// Every import that could be of a trait, and so have an effect without being named.
+    /// The other `impl`s, and every import that could be of a trait.
     Imports,
     /// Every item of the crates that are in use.
     Everything,
@@ -95,6 +95,12 @@ impl<'a> Kept<'a> {
     pub fn is_named_nearby(&self, id: usize) -> bool {
         let words = self.words_by_module.get(&self.program.module_of(id));
         words.is_some_and(|words| words.contains(&*self.program.items[id].name))
+    }
+
+    /// Whether the kept code of the user's own crates has this name in it.
+    pub fn is_named_by_user(&self, name: &str) -> bool {
+        let own = self.program.crates.iter().filter(|krate| krate.notice.is_none());
+        own.filter_map(|krate| self.words_by_module.get(&krate.root)).any(|x| x.contains(name))
     }
 
     /// Whether the types and the trait of an `impl` are all there.

@@ -7,8 +7,9 @@ use super::words::{Words, likeliest, words_of};
 use crate::bundler::rustc::CompileError;
 use crate::bundler::source::ItemKind;
 
+const UNRESOLVED_IMPORT: &str = "E0432";
 /// The errors for a path that does not resolve, as in an import.
-pub const BAD_PATHS: [&str; 2] = ["E0432", "E0433"];
+pub const BAD_PATHS: [&str; 2] = [UNRESOLVED_IMPORT, "E0433"];
 /// The errors for a name that is not known. The one for an unknown macro has no code.
 const UNKNOWN_NAMES: [&str; 8] =
     ["E0405", "E0412", "E0422", "E0425", "E0432", "E0433", "E0531", ""];
@@ -20,6 +21,10 @@ const UNKNOWN_METHOD: &str = "E0599";
 /// The items that are likeliest to cure an error.
 pub fn missing(kept: &Kept, error: &CompileError) -> Vec<usize> {
     let mut words: Words = error.quoted().flat_map(words_of).collect();
+    let imports = missing_imports(kept, error);
+    if !imports.is_empty() {
+        return imports;
+    }
     if UNKNOWN_NAMES.contains(&error.code()) {
         return missing_calls(kept, &words, error.at);
     }
@@ -32,19 +37,31 @@ pub fn missing(kept: &Kept, error: &CompileError) -> Vec<usize> {
     // For `a * b`, only a `help` line names `Mul`. The types in such lines are only examples.
     let is_trait = |name: &&str| kept.graph.impls.values().any(|x| x.traits.contains(name));
     words.extend(error.suggested().flat_map(words_of).filter(is_trait));
-    let imports = missing_imports(kept, error);
-    if imports.is_empty() { missing_impls(kept, &words) } else { imports }
+    missing_impls(kept, &words)
 }
 
-/// The imports of a trait that rustc suggests, such as `Write` for `out.write_all(…)`.
+/// The imports that were dropped wrongly: of a name that only a macro made by a macro uses, or of
+/// a trait of std's that rustc suggests, such as `Write` for `out.write_all(…)`.
 fn missing_imports(kept: &Kept, error: &CompileError) -> Vec<usize> {
     let (program, graph) = (kept.program, kept.graph);
-    let Some(at) = error.at.filter(|_| error.code() == UNKNOWN_METHOD) else { return Vec::new() };
+    let names: Vec<_> = match error.code() {
+        UNKNOWN_METHOD => error.suggested().collect(),
+        code if UNKNOWN_NAMES.contains(&code) && code != UNRESOLVED_IMPORT => {
+            error.quoted().collect()
+        }
+        _ => Vec::new(),
+    };
+    let Some(at) = error.at.filter(|_| !names.is_empty()) else { return Vec::new() };
     let scope = graph.scope_of(program.module_of(program.tokens[at].item));
-    let named = error.suggested().flat_map(|name| graph.named(name)).copied();
-    let absent = named.filter(|&id| program.items[id].kind == ItemKind::Import && !kept.has(id));
-    let foreign = absent.filter(|&id| graph.uses[id].is_empty() && imports::has_source(kept, id));
-    foreign.filter(|&id| scope.contains(&program.module_of(id))).collect()
+    let is_dropped = |&id: &usize| {
+        let has_target = graph.uses[id].is_empty() || graph.targets_of(id).any(|x| kept.has(x));
+        program.items[id].kind == ItemKind::Import
+            && !kept.has(id)
+            && scope.contains(&program.module_of(id))
+            && has_target
+            && imports::has_source(kept, id)
+    };
+    names.into_iter().flat_map(|name| graph.named(name)).copied().filter(is_dropped).collect()
 }
 
 fn absent_calls<'a>(kept: &'a Kept) -> impl Iterator<Item = (usize, &'a Call<'a>)> {

@@ -96,6 +96,10 @@ impl Macros {
             let earlier = (parts[index].start..declaration).filter(|&x| is_earlier_name(x)).count();
             names(tokens.list(arguments.clone()).get(index)?.clone()).nth(earlier)
         });
-        place.map_or_else(|| names(arguments).collect(), |name| vec![name])
+        // In `$($length:expr => $t:ident),*`, each `$t` is a name that comes after `=>`.
+        let is_after_arrow = |at: usize| tokens.follows(at, &["=", ">"]);
+        let has_arrow = declaration.is_some_and(is_after_arrow);
+        let fitting = arguments.filter(|&at| !has_arrow || is_after_arrow(at));
+        place.map_or_else(|| fitting.flat_map(|at| names(at..at + 1)).collect(), |name| vec![name])
     }
 }

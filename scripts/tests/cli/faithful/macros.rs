@@ -116,6 +116,16 @@ fn a_macro_may_give_a_crate_another_name() {
 }
 
 #[test]
+fn a_macro_that_a_macro_made_finds_the_imports_where_it_is_called() {
+    let library = r#"
+        macro_rules! define { ($name:ident, $t:ident) => { macro_rules! $name { () => { $t::new(4) } } } }
+        define!(make, Cell);
+        pub mod user { use std::cell::Cell; pub fn f() -> u8 { make!().get() } pub fn idle(_: Cell<u8>) {} }"#;
+    let main = r#"fn main() { println!("{}", lib::user::f()) }"#;
+    assert!(!same(main, &[("src/lib.rs", library)]).contains("idle"));
+}
+
+#[test]
 fn a_macro_that_two_crates_call_works_where_its_paths_agree() {
     let library = "pub static M: u64 = 7; pub fn f() -> u64 { m!(9) }
         #[macro_export] macro_rules! m { ($x:expr) => { $x % crate::M } }";
