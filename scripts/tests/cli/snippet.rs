@@ -1,7 +1,7 @@
 //! `cargo judge snippet`: what it prints compiles in any template, and holds only what is asked.
 
-use crate::sandbox::Sandbox;
-use crate::{compile, rustc, stdout};
+use crate::sandbox::{Sandbox, real_workspace};
+use crate::{compile, printing, rustc, stdout};
 use assert_cmd::assert::OutputAssertExt;
 use predicates::prelude::*;
 use predicates::str::contains;
@@ -57,6 +57,27 @@ fn a_generic_function_comes_with_the_impls_of_a_registry_crate_that_it_allows() 
     Command::new(compile(&mut rustc("2021"), &sandbox.path(""), &(any + template)))
         .assert()
         .stdout("2 2");
+}
+
+#[test]
+fn the_manuals_library_and_template_work() {
+    let (sandbox, page) = (Sandbox::new(), real_workspace().root.join("docs/own-code.md"));
+    let page = judge_tests::text::read(&page).unwrap();
+    let blocks = page.split("```").skip(1).step_by(2).map(|x| x.split_once('\n').unwrap().1);
+    let [manifest, library, template] = blocks.collect::<Vec<_>>()[..] else { panic!("{page}") };
+
+    sandbox.write("crates/algo/Cargo.toml", manifest);
+    sandbox.write("crates/algo/src/lib.rs", library);
+    sandbox.problem("a", "", &format!("use algo::gcd;\n{}", printing("gcd(n.into(), 12)")));
+    sandbox.case("a", "1", "18", "6\n");
+    sandbox.judge(&["bundle", "a"]).success().stdout(contains(library));
+
+    let command = page.split('`').find(|code| code.starts_with("cargo judge snippet scanner"));
+    let arguments: Vec<_> = command.unwrap().split(' ').skip(2).collect();
+    let source = template.to_string() + &stdout(sandbox.judge(&arguments).success());
+    let program = compile(rustc("2021").arg("-O"), &sandbox.path(""), &source);
+    let mut program = assert_cmd::Command::new(program);
+    program.write_stdin("2\n3\n1 3 2\n2\n-5 7\n").assert().stdout("[2, 1, 3]\n[7, -5]\n");
 }
 
 #[test]
