@@ -76,8 +76,7 @@ fn unresolved_names<'a>(
 ) -> BTreeSet<(&'a Path, String)> {
     let mut names = BTreeSet::new();
     for error in &failure.diagnostics {
-        let is_unresolved = error.code.as_ref().is_some_and(|x| UNRESOLVED.contains(&&*x.code));
-        for span in error.spans.iter().filter(|span| is_unresolved && span.is_primary) {
+        for span in error.primary_spans().filter(|_| UNRESOLVED.contains(&error.code())) {
             let source = fs_err::read_to_string(workspace.root.join(&span.file_name));
             let name = first_name(&source.unwrap_or_default(), span.byte_start..span.byte_end);
             names.extend(name.map(|name| (&*error.manifest_path, name)));

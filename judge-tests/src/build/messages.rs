@@ -1,5 +1,6 @@
 //! Running a Cargo build and reading its JSON messages. No other module reads them.
 
+use super::Diagnostic;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::path::PathBuf;
@@ -54,36 +55,6 @@ pub struct BuildScript {
     pub out_dir: PathBuf,
 }
 
-/// An error, a warning or a note of rustc's.
-#[derive(Debug, Deserialize)]
-pub struct Diagnostic {
-    /// The manifest of the package that was being compiled. Empty in `children`.
-    #[serde(skip)]
-    pub manifest_path: PathBuf,
-    pub level: String,
-    pub code: Option<Code>,
-    pub message: String,
-    pub spans: Vec<Span>,
-    children: Vec<Diagnostic>,
-    rendered: Option<String>,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Code {
-    /// An error's number, such as `E0432`, or a lint's name.
-    pub code: String,
-}
-
-/// The part of a source file that a diagnostic points at.
-#[derive(Debug, Deserialize)]
-pub struct Span {
-    /// Absolute, or relative to the workspace's root.
-    pub file_name: PathBuf,
-    pub byte_start: usize,
-    pub byte_end: usize,
-    pub is_primary: bool,
-}
-
 #[derive(Deserialize)]
 #[serde(tag = "reason", rename_all = "kebab-case")]
 enum Line {
@@ -109,8 +80,9 @@ impl Build {
             match serde_json::from_slice(line).context("cannot read a message of Cargo's")? {
                 Line::CompilerArtifact(artifact) => build.artifacts.push(artifact),
                 Line::BuildScriptExecuted(script) => build.scripts.push(script),
-                Line::CompilerMessage { manifest_path, message } => {
-                    build.diagnostics.push(Diagnostic { manifest_path, ..message })
+                Line::CompilerMessage { manifest_path, mut message } => {
+                    message.manifest_path = manifest_path;
+                    build.diagnostics.push(message);
                 }
                 Line::Other => {}
             }
@@ -135,7 +107,7 @@ impl Build {
     }
 
     fn rendered(&self, errors: bool) -> String {
-        let wanted = self.diagnostics.iter().filter(|x| x.level.starts_with("error") == errors);
+        let wanted = self.diagnostics.iter().filter(|x| x.is_error() == errors);
         wanted.filter_map(|diagnostic| diagnostic.rendered.as_deref()).collect()
     }
 }

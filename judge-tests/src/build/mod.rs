@@ -2,11 +2,13 @@
 
 mod batch;
 mod caches;
+mod diagnostic;
 mod freshness;
 mod messages;
 mod sources;
 
-pub use messages::{Artifact, Build, BuildScript, Code, Diagnostic, Profile, Span, Target};
+pub use diagnostic::{Diagnostic, Span};
+pub use messages::{Artifact, Build, BuildScript, Profile, Target};
 
 use crate::{Problem, Workspace, run, text};
 use anyhow::{Context, Result, bail, ensure};

@@ -47,8 +47,7 @@ pub fn prove(subject: &Subject, mut selection: Selection, limit: usize) -> Resul
         ]);
         command.args(Linked::all_flags(&inlined.provided));
         let diagnostics = Rustc::compile(&mut command, &file.source, &folder)?;
-        let errors =
-            CompileError::all(&diagnostics, |span| file.token_at(span.byte_start as usize));
+        let errors = CompileError::all(&diagnostics, |span| file.token_at(span.byte_start));
 
         let failure = if errors.is_empty() {
             let code = Code::of_file(&folder, is_program)?;

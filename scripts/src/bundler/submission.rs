@@ -137,8 +137,8 @@ impl Bundle {
                 );
                 continue;
             };
-            if rustc::code(diagnostic) == NEWER_STD {
-                let code = self.source.get(span.byte_start as usize..span.byte_end as usize);
+            if diagnostic.code() == NEWER_STD {
+                let code = self.source.get(span.byte_start..span.byte_end);
                 let code = code.and_then(|code| code.lines().next()).unwrap_or_default();
                 uses.insert((span.line_start, code, &diagnostic.message));
             }

@@ -2,7 +2,7 @@
 
 use super::diagnostics;
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::diagnostic::Diagnostic;
+use judge_tests::build::Diagnostic;
 use judge_tests::{Settings, text};
 use std::collections::BTreeSet;
 use std::ffi::OsString;

@@ -1,9 +1,10 @@
-//! Reading rustc's diagnostics, and tracing them back to the user's files.
+//! Running rustc for its diagnostics, and tracing them back to the user's files.
 
 use super::FILE;
 use crate::bundler::source::Tokens;
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use judge_tests::build::{Diagnostic, Span};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// Runs a compiler that writes JSON. Its diagnostics include an error whenever it has failed.
@@ -11,34 +12,19 @@ pub fn run(compiler: &mut Command) -> Result<Vec<Diagnostic>> {
     let output = compiler.stdin(Stdio::null()).output();
     let program = compiler.get_program().display();
     let output = output.with_context(|| format!("cannot run {program}"))?;
-    let lines = output.stderr.split(|&byte| byte == b'\n');
-    let diagnostics: Vec<Diagnostic> = lines.flat_map(serde_json::from_slice).collect();
+    let diagnostics = Diagnostic::read_all(&output.stderr);
     ensure!(
-        output.status.success() || diagnostics.iter().any(is_error),
+        output.status.success() || diagnostics.iter().any(Diagnostic::is_error),
         "{program} failed\n{}",
         String::from_utf8_lossy(&output.stderr)
     );
     Ok(diagnostics)
 }
 
-fn is_error(diagnostic: &Diagnostic) -> bool {
-    matches!(diagnostic.level, DiagnosticLevel::Error | DiagnosticLevel::Ice)
-}
-
-/// An error's code, such as `E0308`, or a lint's name. Some errors have neither.
-pub fn code(diagnostic: &Diagnostic) -> &str {
-    diagnostic.code.as_ref().map_or("", |code| &code.code)
-}
-
 /// Where a diagnostic points in our file. For code that a macro made, that is the outermost call.
-pub fn call_site(diagnostic: &Diagnostic) -> Option<&DiagnosticSpan> {
-    let primary = diagnostic.spans.iter().filter(|span| span.is_primary);
-    let outwards = |span| {
-        std::iter::successors(Some(span), |span: &&DiagnosticSpan| {
-            Some(&span.expansion.as_ref()?.span)
-        })
-    };
-    primary.filter_map(|span| outwards(span).filter(|span| span.file_name == FILE).last()).next()
+pub fn call_site(diagnostic: &Diagnostic) -> Option<&Span> {
+    let in_our_file = |span: &&Span| span.file_name == Path::new(FILE);
+    diagnostic.primary_spans().find_map(|span| span.with_calls().filter(in_our_file).last())
 }
 
 /// An error of rustc's, with the token that it points at.
@@ -51,9 +37,9 @@ impl<'a> CompileError<'a> {
     /// The errors among the diagnostics. `locate` finds the token at which a span starts.
     pub fn all(
         diagnostics: &'a [Diagnostic],
-        locate: impl Fn(&DiagnosticSpan) -> usize,
+        locate: impl Fn(&Span) -> usize,
     ) -> Vec<CompileError<'a>> {
-        let errors = diagnostics.iter().filter(|diagnostic| is_error(diagnostic));
+        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         let mut errors: Vec<_> = errors
             .map(|diagnostic| CompileError { diagnostic, at: call_site(diagnostic).map(&locate) })
             .collect();
@@ -65,7 +51,7 @@ impl<'a> CompileError<'a> {
     }
 
     pub fn code(&self) -> &'a str {
-        code(self.diagnostic)
+        self.diagnostic.code()
     }
 
     /// The error as rustc would print it.
@@ -77,15 +63,15 @@ impl<'a> CompileError<'a> {
     pub fn quoted(&self) -> impl Iterator<Item = &'a str> {
         let Diagnostic { spans, message, .. } = self.diagnostic;
         let labels = spans.iter().filter_map(|span| span.label.as_deref());
-        labels.chain(self.remarks(DiagnosticLevel::Note)).chain([&**message]).flat_map(backticked)
+        labels.chain(self.remarks("note")).chain([&**message]).flat_map(backticked)
     }
 
     /// The code that the error's `help` lines quote, such as a trait that could be imported.
     pub fn suggested(&self) -> impl Iterator<Item = &'a str> {
-        self.remarks(DiagnosticLevel::Help).flat_map(backticked)
+        self.remarks("help").flat_map(backticked)
     }
 
-    fn remarks(&self, level: DiagnosticLevel) -> impl Iterator<Item = &'a str> + use<'a> {
+    fn remarks(&self, level: &'static str) -> impl Iterator<Item = &'a str> + use<'a> {
         self.diagnostic.children.iter().filter(move |x| x.level == level).map(|x| &*x.message)
     }
 }
@@ -101,7 +87,7 @@ pub fn show_errors(errors: &[CompileError], tokens: &Tokens) -> String {
         let code = code.map(|code| format!("[{code}]")).unwrap_or_default();
         let mut text = format!("error{code}: {}", error.diagnostic.message);
         if let Some(token) = error.at.and_then(|at| tokens.get(at)) {
-            let label = error.diagnostic.spans.iter().find(|span| span.is_primary);
+            let label = error.diagnostic.primary_spans().next();
             let label = label.and_then(|span| Some(format!(": {}", span.label.as_ref()?)));
             text +=
                 &format!("\n --> {}:{}{}", token.place(), token.column, label.unwrap_or_default());

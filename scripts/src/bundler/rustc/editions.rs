@@ -2,9 +2,8 @@
 //! comparison then tells whether the library's meaning has held.
 
 use super::FILE;
-use super::diagnostics::code;
 use crate::bundler::source::Tokens;
-use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
+use judge_tests::build::{Diagnostic, Span};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -42,15 +41,12 @@ pub fn flags(from: u16, to: u16) -> impl Iterator<Item = String> {
 
 /// The fixes in the diagnostics that `flags` asked for.
 pub fn fixes(diagnostics: &[Diagnostic], tokens: &Tokens) -> Vec<Fix> {
-    let is_sure = |span: &DiagnosticSpan| {
-        span.suggestion_applicability == Some(Applicability::MachineApplicable)
-    };
     // A fix that copies a path such as `crate::a` would copy it as it was before inlining.
-    let has_path =
-        |span: &DiagnosticSpan| span.suggested_replacement.iter().any(|x| x.contains("crate"));
+    let has_path = |span: &Span| span.suggested_replacement.iter().any(|x| x.contains("crate"));
     let mut found = Vec::new();
-    for lint in diagnostics.iter().filter(|x| LINTS.iter().any(|(_, name)| *name == code(x))) {
-        let suggestion = lint.children.iter().find(|child| child.spans.iter().any(is_sure));
+    for lint in diagnostics.iter().filter(|x| LINTS.iter().any(|(_, name)| *name == x.code())) {
+        let suggestion =
+            lint.children.iter().find(|child| child.spans.iter().any(Span::is_sure_fix));
         let suggestion = suggestion.filter(|child| !child.spans.iter().any(has_path));
         for span in suggestion.into_iter().flat_map(|suggestion| &suggestion.spans) {
             let words = span.suggested_replacement.iter().flat_map(|text| text.split_whitespace());
@@ -64,14 +60,14 @@ pub fn fixes(diagnostics: &[Diagnostic], tokens: &Tokens) -> Vec<Fix> {
 }
 
 /// The tokens that a span covers, unless it is in another file or splits a token.
-fn tokens_in(span: &DiagnosticSpan, tokens: &Tokens) -> Option<Range<usize>> {
+fn tokens_in(span: &Span, tokens: &Tokens) -> Option<Range<usize>> {
     let boundary = |line: usize, column: usize| {
         let (mut at, mut passed) = (line - 1, 1);
         while passed < column {
             passed += tokens.get(at)?.text.chars().count();
             at += 1;
         }
-        (passed == column && span.file_name == FILE).then_some(at)
+        (passed == column && span.file_name.as_os_str() == FILE).then_some(at)
     };
     Some(boundary(span.line_start, span.column_start)?..boundary(span.line_end, span.column_end)?)
 }

@@ -9,7 +9,7 @@ mod std_names;
 mod survey;
 
 pub use command::{FILE, ROOT, Rustc, judges_command};
-pub use diagnostics::{CompileError, call_site, code, show_errors};
+pub use diagnostics::{CompileError, call_site, show_errors};
 pub use editions::Fix;
 pub use ir::{Code, Definition, PLACE, Step, crates_in, opcode};
 pub use ir_text::identifier;

@@ -9,7 +9,7 @@ use super::editions::{self, Fix};
 use super::{Code, ROOT, Rustc, StdNames};
 use crate::bundler::source::{Crate, Draft, Extern, ItemKind, Linked, Program, Tokens, reachable};
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::diagnostic::Diagnostic;
+use judge_tests::build::Diagnostic;
 use judge_tests::run::Scratch;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
