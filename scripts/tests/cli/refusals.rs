@@ -54,6 +54,15 @@ fn an_edition_that_would_change_a_meaning_is_refused() {
             "let c = std::cell::RefCell::new(0); if let 1 = *c.borrow() {} else { c.replace(1); };",
         ),
         (["2024", "2021"], "fn a() -> A { A } let _a = (a(), 1); drop(&a())"),
+        // A closure captures a whole pair, and so has another size and drops in another order.
+        (
+            ["2021", "2018"],
+            "let p = (1u8, 2u64); let c = move || p.0; print!(\"{}\", std::mem::size_of_val(&c));",
+        ),
+        (
+            ["2018", "2021"],
+            "let p = (B(1), B(2)); let c = move || p.1.0 + p.0.0 + { let _ = [&p.1, &p.0].len(); 0 }; c();",
+        ),
         // Two values of one type swap their turns.
         (["2024", "2021"], "fn g() -> u8 { let _b = B(1); B(2).0 } g();"),
         // A drop and a read of a static swap theirs.

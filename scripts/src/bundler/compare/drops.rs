@@ -70,6 +70,11 @@ impl Drops<'_> {
             .collect()
     }
 
+    /// Whether the drops that a step makes run the program's own `Drop`, or write output.
+    pub fn acts(&self, step: &Step) -> bool {
+        self.effect(step) == Effect::Acts
+    }
+
     fn effect(&self, drop: &Step) -> Effect {
         let (std, all) = (self.std, &self.code.definitions);
         let of_part = |part: &&Definition| {

@@ -53,18 +53,30 @@ impl<'a> Editions<'a> {
             tokens.any(|at| self.crosses(at, 2021) && starts_closure(&program.tokens, at));
         let mut names =
             function.steps.iter().map(|step| code.callee(step)).chain([&*function.name]);
-        let handles_closure = names.any(|name| {
-            name.contains('{')
-                && self.changed_closures.iter().any(|x| name.replace("::<", "<").contains(x))
-        });
+        let handles_closure = names.any(|name| self.has_changed_closure(name));
         let is_edited = self
             .survey
             .fixes
             .iter()
             .any(|fix| items.contains(&program.tokens[fix.tokens.start].item));
-        let in_moves = (makes_closure || handles_closure || is_edited) && !is_in_doubt;
+        let in_moves = (makes_closure || handles_closure || is_edited)
+            && !is_in_doubt
+            && !self.measures_closure();
         let in_panics = crosses(2021);
         (in_moves || in_panics || crosses(2024)).then_some(Leeway { in_panics, in_moves })
+    }
+
+    fn has_changed_closure(&self, name: &str) -> bool {
+        name.contains('{')
+            && self.changed_closures.iter().any(|x| name.replace("::<", "<").contains(x))
+    }
+
+    /// Whether the program asks for the size of a closure, which shows what that captures.
+    fn measures_closure(&self) -> bool {
+        let code = &self.survey.code;
+        let steps = code.definitions.iter().filter(|x| x.is_own).flat_map(|x| &x.steps);
+        let mut callees = steps.map(|step| code.callee(step));
+        callees.any(|name| name.contains("::size_of") && name.contains("{closure"))
     }
 
     /// Whether the rules of this edition hold for a token in its crate or in the bundle, but not in

@@ -103,12 +103,17 @@ impl<'a> Comparison<'a> {
         let Some(leeway) = self.editions.leeway(expected, &source, is_in_doubt) else {
             return Some(change);
         };
-        // Whatever another crate does with a closure follows from that closure, which is compared itself.
+        // Whatever another crate does with a closure follows from that closure, which is compared
+        // itself. The exception is the order in which the closure's captures are dropped.
+        let std = &self.survey.std_names;
         if !expected.is_own {
-            return None;
+            let drops = Drops { code: crates, std };
+            let is_drop = std.dropped_type(&expected.name).is_some();
+            return (is_drop && expected.steps.iter().any(|step| drops.acts(step)))
+                .then_some(change);
         }
         let [before, after] = [(expected, crates), (found, bundle)].map(|(function, code)| {
-            let drops = Drops { code, std: &self.survey.std_names };
+            let drops = Drops { code, std };
             let outline = Outline::of(function, &drops, leeway);
             let timing = drops.timing(function, &outline);
             (outline.lines, timing)
