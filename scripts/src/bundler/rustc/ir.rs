@@ -67,8 +67,10 @@ impl Code {
             let mut symbols: Vec<_> = module.symbols.iter().filter(|x| x.1.is_defined).collect();
             symbols.sort_by_key(|(symbol, _)| **symbol);
             for (symbol, entry) in symbols {
-                // Rust's own symbols start with `_R`. Any other can be used from outside.
-                let is_exported = !symbol.starts_with("_R") && !entry.is_nameless();
+                // Rust's own symbols start with `_R`. Any other can be used from outside, except
+                // the `__imp__R…` pointer that a library has on Windows for each of its statics.
+                let is_rusts = symbol.starts_with("_R") || symbol.contains("__imp_");
+                let is_exported = !is_rusts && !entry.is_nameless();
                 if is_exported || !is_program && entry.body.is_some() {
                     roots.extend(reader.resolve(index, symbol).references);
                 }
