@@ -15,7 +15,7 @@ pub struct Workspace {
     /// Whether to print a build's warnings and all of its errors, as a person wants and a test does
     /// not.
     pub shows_cargo: bool,
-    /// Cargo's target folder, once Cargo has had to be asked for it.
+    /// Cargo's target folder, once Cargo has had to be asked for it or a test has chosen it.
     pub configured_target: Arc<OnceLock<PathBuf>>,
 }
 

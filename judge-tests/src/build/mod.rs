@@ -39,6 +39,7 @@ impl Workspace {
     pub fn cargo(&self) -> Command {
         let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo.current_dir(&self.start).stdin(Stdio::null());
+        cargo.envs(self.configured_target.get().map(|folder| ("CARGO_TARGET_DIR", folder)));
         cargo
     }
 
@@ -114,8 +115,8 @@ impl Workspace {
     /// The harness's own folder in Cargo's target folder, so that `cargo clean` removes it.
     fn state_folder(&self) -> Result<PathBuf> {
         let target = match (std::env::var_os("CARGO_TARGET_DIR"), self.configured_target.get()) {
-            (Some(folder), _) => self.start.join(folder),
-            (None, Some(folder)) => folder.clone(),
+            (_, Some(folder)) => folder.clone(),
+            (Some(folder), None) => self.start.join(folder),
             // Asking Cargo would add to the wait after every save.
             _ if self.root.join("target").is_dir() => self.root.join("target"),
             _ => {

@@ -28,6 +28,8 @@ impl Sandbox {
         fs::copy(real.join("judges.toml"), folder.path().join("judges.toml")).unwrap();
         let sandbox =
             Sandbox { workspace: Workspace::find(folder.path()).unwrap(), _folder: folder };
+        // A `CARGO_TARGET_DIR` of the user's would be shared by all the tests that run at once.
+        sandbox.workspace.configured_target.set(sandbox.path("target")).unwrap();
         let manifest = judge_tests::text::read(&real.join("Cargo.toml")).unwrap();
         let mut manifest: toml_edit::DocumentMut = manifest.parse().unwrap();
         let members = manifest["workspace"]["members"].as_array_mut().unwrap();
