@@ -72,7 +72,8 @@ impl<'a> Brute<'a> {
         let mut limits = Limits { time: TRIAL_TIME, ..self.problem.settings.helper_limits() };
         for (name, case) in cases {
             let (run, output) = self.run(&case.input, limits)?;
-            // A few bytes can ask for more than a brute force can do, so only a wrong answer counts.
+            // A few bytes can ask for more than a brute force can do, so only a wrong answer
+            // counts.
             if let Some(failure) = run.failure() {
                 terminal::note(format!(
                     "examples/brute.rs gave no answer to case {name}: {failure}"

@@ -5,8 +5,9 @@ use anyhow::{Context, Result};
 use judge_tests::{Problem, Workspace, text};
 use std::time::SystemTime;
 
-/// `wanted` is tried as a whole name, then as a path, and then as the end of a name, such as `a` for
-/// `cf-1-a`. With none, the problem is the one whose folder the user is in, or else the last edited.
+/// `wanted` is tried as a whole name, then as a path, and then as the end of a name, such as `a`
+/// for `cf-1-a`. With none, the problem is the one whose folder the user is in, or else the last
+/// edited.
 pub fn choose(workspace: &Workspace, wanted: Option<&str>) -> Result<Problem> {
     if let Some(name) = wanted.map_or(workspace.owner(&workspace.start), Some)
         && workspace.is_problem(name)

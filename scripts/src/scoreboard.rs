@@ -9,7 +9,8 @@ use std::io::Write;
 
 /// Failures after this many get only their row, so that the first ones stay on the screen.
 const DETAILED_FAILURES: usize = 3;
-/// Once passing cases have shown this many lines of stderr, later ones only say that they have some.
+/// Once passing cases have shown this many lines of stderr, later ones only say that they have
+/// some.
 const STDERR_LINES: usize = 40;
 
 /// Which cases get a row in the table.

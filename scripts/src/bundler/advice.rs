@@ -68,7 +68,8 @@ fn other_edition(program: &Program, edition: u16, at: usize) -> Option<String> {
         .find(|x| x.edition != edition && !x.is_edition_neutral)?;
     Some(format!(
         "`{}` is written in edition {1}, and the bundle is in {edition}. Give that crate the \
-         bundle's edition or, if the judge offers {1}, add it to `editions` in the problem's settings",
+         bundle's edition or, if the judge offers {1}, add it to `editions` in the problem's \
+         settings",
         krate.name, krate.edition
     ))
 }

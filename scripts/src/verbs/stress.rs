@@ -20,7 +20,8 @@ use std::time::{Duration, Instant};
 const LATER_SEEDS: u64 = 600;
 /// If that search takes longer than this, it is given up and the first failure is reported.
 const SHORTENING_TIME: Duration = Duration::from_secs(5);
-/// The memory cap is for each program, so one that never stops allocating must not run on every core.
+/// The memory cap is for each program, so one that never stops allocating must not run on every
+/// core.
 const MOST_THREADS: usize = 4;
 
 struct Stress<'a> {

@@ -40,7 +40,8 @@ fn a_full_disk_leaves_no_file_cut_short() {
     assert_eq!(sandbox.case_files("a"), [""; 0]);
 }
 
-/// A sandbox with the problem `a`. Its generator prints the expression `body`, which can use `seed`.
+/// A sandbox with the problem `a`. Its generator prints the expression `body`, which can use
+/// `seed`.
 fn sandbox(settings: &str, solution: &str, body: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.problem("a", settings, &printing(solution));

@@ -2,8 +2,10 @@
 //!
 //! Each function and static that the program can reach must be in both under the same name, with
 //! the same instructions, callees and data. So must the functions of the judge's crates that are
-//! generic over the program's types, and those of std must be the same ones. There are two exceptions: `wording` lets a
-//! message for stderr read differently, and `leeway` allows for what editions change.
+//! generic over the program's types, and those of std must be the same ones.
+//!
+//! There are two exceptions: `wording` lets a message for stderr read differently, and `leeway`
+//! allows for what editions change.
 
 mod drops;
 mod leeway;

@@ -143,7 +143,8 @@ impl Inliner<'_, '_> {
         self.additions.entry(module).or_default().insert(line);
     }
 
-    /// Copies a library's `#![recursion_limit]` to the top of the file, the only place where it works.
+    /// Copies a library's `#![recursion_limit]` to the top of the file, the only place where it
+    /// works.
     fn raise_recursion_limit(&mut self) {
         let (program, tokens) = (self.program, &self.program.tokens);
         let keys = self.draft.kept().filter(|&at| tokens.starts(at, &["recursion_limit", "="]));
@@ -163,8 +164,8 @@ impl Inliner<'_, '_> {
         lints.insert("warnings".into());
         // The template that a snippet is pasted into may have `#![deny(unused)]`.
         lints.extend(program.solution().is_none().then(|| "unused".into()));
-        // The solution's `#![forbid(unsafe_code)]` never held for its libraries. It becomes a `deny`,
-        // which their modules can undo.
+        // The solution's `#![forbid(unsafe_code)]` never held for its libraries. It becomes a
+        // `deny`, which their modules can undo.
         let attributes =
             program.solution().map(|x| tokens.attributes(program.tokens_of(x).start + 1));
         let is_strict =

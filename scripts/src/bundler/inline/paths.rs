@@ -1,7 +1,7 @@
 //! Pointing paths at the modules that the libraries have become.
 
 use super::Inliner;
-use crate::bundler::source::{Extern, ItemKind, Kind};
+use crate::bundler::source::{Extern, ItemKind, Kind, reachable};
 use std::collections::BTreeSet;
 
 /// The name of the module in which a macro's `use $name::*` finds the crate that it is given.
@@ -80,7 +80,8 @@ impl Inliner<'_, '_> {
                 }) || tokens[name].is_import
                     || tokens.previous(name) == "$"
             };
-            hiding.extend(user.inlined().filter(|&used| {
+            let dependencies = reachable(user.inlined(), |krate| program.crates[krate].inlined());
+            hiding.extend(dependencies.into_iter().filter(|&used| {
                 let mut kept = program
                     .tokens_of(&program.crates[used])
                     .filter(|&at| self.selection.has_token(at));
@@ -153,8 +154,9 @@ impl Inliner<'_, '_> {
         }
     }
 
-    /// Makes a crate's name work as a macro's argument, as in `export!(first)`. The name has to stay
-    /// one word, so the macro's imports are pointed at `CRATES`, or the name is imported nearby.
+    /// Makes a crate's name work as a macro's argument, as in `export!(first)`. The name has to
+    /// stay one word, so the macro's imports are pointed at `CRATES`, or the name is imported
+    /// nearby.
     fn argument(&mut self, at: usize, found: &Extern) {
         let (program, tokens) = (self.program, &self.program.tokens);
         let &Extern::Inlined(krate) = found else { return };

@@ -67,7 +67,8 @@ impl<'a> Packages<'a> {
         self.find_library(|artifact| artifact.package_id == package.id.repr)
     }
 
-    /// Cargo's build of a dependency. One that is optional and off, or for another platform, has none.
+    /// Cargo's build of a dependency. One that is optional and off, or for another platform, has
+    /// none.
     pub fn resolve(&self, dependency: &Dependency) -> Option<&Artifact> {
         self.find_library(|artifact| {
             let (name, version) = name_and_version(&artifact.package_id);

@@ -95,7 +95,8 @@ impl<'a> ImplReader<'a, '_> {
                     |&at: &usize| tokens.previous(at) == "for" && SHAPES.contains(&tokens.text(at));
                 let named = part.iter().copied().filter(|at| is_plain(at) || is_shape(at));
                 let names = named.flat_map(|at| self.program.names_at(id, at));
-                // A name of one letter is taken for a generic parameter, as in `impl<T> A for B<T>`.
+                // A name of one letter is taken for a generic parameter, as in
+                // `impl<T> A for B<T>`.
                 words.extend(
                     names.filter(|&x| {
                         x.len() > 1 && x != "for" && x != "impl" || SHAPES.contains(&x)

@@ -35,9 +35,9 @@ const IR_FLAGS: [&str; 9] = [
     "--json=diagnostic-short",
 ];
 
-/// Gives a compiler the judge's flags, cfgs and variables, and asks for diagnostics as JSON.
+/// Gives a compiler the judge's flags, cfgs and variables.
 pub fn judges_command(mut compiler: Command, judge: &Settings) -> Command {
-    compiler.args(&judge.flags).envs(&judge.environment).arg("--error-format=json");
+    compiler.args(&judge.flags).envs(&judge.environment);
     compiler.args(judge.cfgs.iter().flat_map(|cfg| ["--cfg", cfg]));
     compiler
 }
@@ -59,9 +59,9 @@ impl<'a> Rustc<'a> {
             Ok(String::from_utf8(output.stdout)?)
         };
         let description = ask(Rustc::bare().arg("-vV"))?;
-        let mut rustc = Rustc { judge, cfgs: BTreeSet::new(), description };
-        rustc.cfgs = ask(rustc.for_ir().arg("--print=cfg"))?.lines().map(String::from).collect();
-        Ok(rustc)
+        let mut command = judges_command(Rustc::bare(), judge);
+        let cfgs = ask(command.args(["-Cdebug-assertions=off", "--print=cfg"]))?;
+        Ok(Rustc { judge, cfgs: cfgs.lines().map(String::from).collect(), description })
     }
 
     /// The compiler that Cargo would run, with no arguments.

@@ -7,9 +7,9 @@ use judge_tests::build::{Diagnostic, Span};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-/// Runs a compiler that writes JSON. Its diagnostics include an error whenever it has failed.
+/// Runs rustc or Clippy. Its diagnostics include an error whenever it has failed.
 pub fn run(compiler: &mut Command) -> Result<Vec<Diagnostic>> {
-    let output = compiler.stdin(Stdio::null()).output();
+    let output = compiler.arg("--error-format=json").stdin(Stdio::null()).output();
     let program = compiler.get_program().display();
     let output = output.with_context(|| format!("cannot run {program}"))?;
     let diagnostics = Diagnostic::read_all(&output.stderr);

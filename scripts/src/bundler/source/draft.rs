@@ -54,8 +54,8 @@ impl<'a> Draft<'a> {
         self.set(at, format!("{}{text}", self.text(at).unwrap_or_default()));
     }
 
-    /// Writes token `origin + i` on line `i + 1`, so that a line in the output of rustc or syn names
-    /// a token. Tokens that must stay together share the line of the first.
+    /// Writes token `origin + i` on line `i + 1`, so that a line in the output of rustc or syn
+    /// names a token. Tokens that must stay together share the line of the first.
     pub fn spread(&self, range: Range<usize>, origin: usize) -> String {
         let (mut source, mut line) = (String::new(), origin);
         for at in range {

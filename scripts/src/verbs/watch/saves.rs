@@ -57,8 +57,8 @@ impl<'a> Saves<'a> {
     pub fn look_at(&mut self, problem: &str, mut sources: BTreeSet<PathBuf>) -> bool {
         let position = self.snapshots.iter().position(|(name, _)| name == problem);
         let earlier = position.map(|position| self.snapshots.remove(position).1);
-        // No source is ever forgotten. A build cannot read a file that has been deleted, but it will
-        // when the file is back.
+        // No source is ever forgotten. A build cannot read a file that has been deleted, but it
+        // will when the file is back.
         sources.extend(earlier.iter().flat_map(|earlier| earlier.sources.iter().cloned()));
         let snapshot = Snapshot::take(self.workspace, problem, sources);
         for path in &snapshot.real_paths {
@@ -151,8 +151,8 @@ fn is_in_src(workspace: &Workspace, problem: &str, path: &Path) -> bool {
     path.starts_with(workspace.crates().join(problem).join("src"))
 }
 
-/// Whether a path that belongs to no problem is in a crate. What is left of a deleted problem has no
-/// manifest, and so is not taken for a library.
+/// Whether a path that belongs to no problem is in a crate. What is left of a deleted problem has
+/// no manifest, and so is not taken for a library.
 fn is_in_library(workspace: &Workspace, path: &Path) -> bool {
     let folder = workspace.owner(path).map(|name| workspace.crates().join(name));
     folder.is_some_and(|folder| path.starts_with(&folder) && folder.join("Cargo.toml").exists())
