@@ -1,9 +1,9 @@
-//! How large bundles are, and how long they take to make.
+//! How large bundles and snippets are, and how long they take to make.
 
 use crate::checkout::{Checkout, timed};
 use anyhow::Result;
 
-/// A title, a crate from the registry, and a `main` that uses it.
+/// A title, a crate from the registry, and an expression that uses it on the number `n`.
 const LIBRARIES: &[(&str, &str, &str)] = &[
     ("Dsu", "ac-library-rs@0.2", "let mut d = ac_library::Dsu::new(n); d.merge(0, 1); d.size(0)"),
     (
@@ -21,22 +21,26 @@ const LIBRARIES: &[(&str, &str, &str)] = &[
     ("permutations", "itertools@0.14", "itertools::Itertools::permutations(0..n, n).count()"),
     ("input!", "proconio@0.5", "proconio::input! { a: [u64; n] } a[0]"),
     ("gcd", "num-integer@0.1", "num_integer::gcd(n, 12)"),
+    ("integer::gcd", "num@0.4", "num::integer::gcd(n, 12)"),
     ("FxHashSet", "rustc-hash@2", "(0..n).collect::<rustc_hash::FxHashSet<_>>().len()"),
     ("count_ones", "fixedbitset@0.5", "fixedbitset::FixedBitSet::with_capacity(n).count_ones(..)"),
 ];
 
 pub fn print(copy: &Checkout) -> Result<()> {
-    println!("\n{:44} {:>8} {:>18}", "bundle", "bytes", "--no-check, ms");
-    let row = |title: &str, name: &str| -> Result<()> {
-        let bundle = || timed(&mut copy.cargo(&format!("judge bundle {name} --no-check")), true);
-        // The first builds what the crate depends on.
-        let (time, output) = bundle().and_then(|_| bundle())?;
+    println!("\n{:44} {:>8} {:>18}", "", "bytes", "--no-check, ms");
+    let row = |title: &str, verb: &str| -> Result<()> {
+        let run = || timed(&mut copy.cargo(&format!("judge {verb}")), true);
+        // The first run builds what the crate depends on.
+        let (time, output) = run().and_then(|_| run())?;
         println!("{title:44} {:8} {time:18.0}", output.stdout.len());
         Ok(())
     };
+    for module in ["scanner", "io", "fast_io", "permutations", "queens"] {
+        row(&format!("snippet {module}"), &format!("snippet {module}"))?;
+    }
     copy.time("new template", true)?;
     for name in ["template", "permutations", "n-queens", "luogu-p1219", "kattis-guess"] {
-        row(name, name)?;
+        row(&format!("bundle {name}"), &format!("bundle {name} --no-check"))?;
     }
     for (number, (title, package, body)) in LIBRARIES.iter().enumerate() {
         let name = format!("library-{number}");
@@ -47,7 +51,7 @@ pub fn print(copy: &Checkout) -> Result<()> {
              println!(\"{{}}\", {{ {body} }});\n}}\n"
         );
         copy.write(format!("crates/{name}/src/main.rs"), source)?;
-        row(&format!("{package}, {title}"), &name)?;
+        row(&format!("{package}, {title}"), &format!("bundle {name} --no-check"))?;
     }
     Ok(())
 }

@@ -2,9 +2,10 @@
 
 use super::crates::{PROC_MACRO, package};
 use crate::sandbox::Sandbox;
-use predicates::prelude::*;
 use predicates::str::contains;
 use std::process::Command;
+#[cfg(unix)]
+use {assert_cmd::assert::OutputAssertExt, predicates::prelude::*};
 
 fn ask_rustc(question: &str) -> String {
     let output = Command::new("rustc").arg(format!("--print={question}")).output().unwrap();
@@ -56,7 +57,6 @@ fn a_library_from_a_broken_workspace_of_its_own_works() {
 /// Bundles a problem with a rustc that is the real one behind this line of shell.
 #[cfg(unix)]
 fn bundle_with_rustc(sandbox: &Sandbox, script: &str) -> assert_cmd::assert::Assert {
-    use assert_cmd::assert::OutputAssertExt;
     sandbox.write("rustc.txt", format!("#!/bin/sh\n{script}\nexec rustc \"$@\"\n"));
     // Were this process to write the script, a thread that forks meanwhile could keep it busy.
     let mut install = Command::new("install");
@@ -89,7 +89,6 @@ fn a_compiler_whose_output_cannot_be_read_is_an_error_with_a_way_back() {
 #[cfg(unix)]
 #[ignore = "needs rustup and rustc 1.63; .ci/run runs it"]
 fn the_judges_own_rustc_is_used_if_rustup_has_it() {
-    use assert_cmd::assert::OutputAssertExt;
     let (sandbox, host) = (Sandbox::new(), ask_rustc("host-tuple"));
     let install = |name: &str, folder: &std::path::Path| {
         std::fs::create_dir_all(sandbox.path("rustup/toolchains")).unwrap();
