@@ -37,6 +37,7 @@ fn add_problems(copy: &Checkout) -> Result<()> {
     copy.write("pasted", "1\n7\n---\n7\n")?;
     let permutations = fs::read(copy.workspace.crates().join("permutations/src/main.rs"))?;
     copy.write("crates/large/src/main.rs", permutations)?;
+    timed(&mut copy.cargo("add --offline --package large itoa"), true)?;
     copy.write("judge-tests/cases/large/1.in", "10\n")
 }
 
