@@ -52,28 +52,29 @@ use std::collections::BTreeMap;
 use std::thread;
 
 pub fn bundle(workspace: &Workspace, problem: &Problem) -> Result<Bundle> {
-    let (packages, rustc) = thread::scope(|scope| {
+    let build = || {
+        let mut packages = Packages::read(workspace)?;
+        Ok((packages.build_dependencies(problem)?, packages))
+    };
+    let (built, rustc) = thread::scope(|scope| {
         let rustc = scope.spawn(|| Rustc::new(&problem.settings));
-        (Packages::read(workspace), rustc.join().expect("it returns its errors"))
+        (build(), rustc.join().expect("it returns its errors"))
     });
     let rustc = rustc?;
-    let bundle = packages.and_then(|packages| bundle_in_any_edition(packages, &rustc, problem));
-    bundle.map_err(|error| advice::on_compiler(error, rustc.version()))
+    built
+        .and_then(|(binary, packages)| bundle_in_any_edition(&packages, &rustc, binary))
+        .map_err(|error| advice::on_compiler(error, rustc.version()))
 }
 
 /// Tries the solution's edition first. If a library cannot be carried into that one, and the judge
 /// also offers the library's own, that is tried next.
-fn bundle_in_any_edition(
-    mut packages: Packages,
-    rustc: &Rustc,
-    problem: &Problem,
-) -> Result<Bundle> {
-    let (settings, binary) = (&problem.settings, [packages.build_dependencies(problem)?]);
+fn bundle_in_any_edition(packages: &Packages, rustc: &Rustc, binary: Artifact) -> Result<Bundle> {
+    let (settings, binary) = (rustc.judge, [binary]);
     let first = settings.edition(binary[0].target.edition.parse()?);
     let others = settings.editions.iter().filter(|&&x| x != first && packages.uses_edition(x));
     let mut first_failure = None;
     for &edition in [&first].into_iter().chain(others) {
-        let subject = load_and_survey(&packages, rustc, &binary, edition)?;
+        let subject = load_and_survey(packages, rustc, &binary, edition)?;
         let Subject { program, survey, .. } = &subject;
         hazards::check(program, survey)?;
         let graph = Graph::new(program, &survey.uses);

@@ -1,5 +1,6 @@
 //! The items that belong with what is kept, although no kept code names them.
 
+use super::impls::Impl;
 use super::imports;
 use super::kept::{Kept, Surplus};
 use super::other_builds::OtherBuilds;
@@ -47,7 +48,10 @@ fn is_impl_implied(kept: &Kept, id: usize) -> bool {
     // A trait such as `Number`, with `impl<T: Add + Copy> Number for T {}`, is useless without it.
     let is_blanket = matches!(&item.kind,
         ItemKind::Impl(header) if header.self_type.len() == 1 && found.types.is_empty());
-    let is_implicit = IMPLICIT_TRAITS.iter().any(|name| found.traits.contains(name));
+    // `impl Copy for Buffer {}` does not compile without `Clone`. Knowing that spares a round.
+    let is_copy = |other: &Impl| other.traits.contains("Copy") && other.needs == found.needs;
+    let is_implicit = IMPLICIT_TRAITS.iter().any(|name| found.traits.contains(name))
+        || found.traits.contains("Clone") && kept.graph.impls.values().any(is_copy);
     let is_marker = matches!(item.kind, ItemKind::Impl(_)) && item.children.is_empty();
     // `impl Integer for u128` in itoa can wait, unless the user's own code speaks of `Integer`.
     let is_internal = kept.program.crates[item.krate].notice.is_some()
