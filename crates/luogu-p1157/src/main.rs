@@ -4,10 +4,10 @@
 //! A line is a head from the lower half of the numbers and an ending from the upper half. Each head
 //! and ending is formatted once, so a line costs two copies: O(r · C(n, r)).
 
-use contest_kit::{combinations, io};
+use contest_kit::{combinations, fast_io};
 
 fn main() {
-    io::run(|input, output| {
+    fast_io::run(|input, output| {
         let n: usize = input.read_in(0..=20);
         let r = input.read_in(0..=n);
         let texts: Vec<String> = (1..=n).map(|number| format!("{number:3}")).collect();
