@@ -53,7 +53,7 @@ pub fn sha256(reader: impl Read) -> io::Result<String> {
 }
 
 /// The first `digits` of the SHA-256 of some bytes.
-pub(crate) fn short_digest(bytes: &[u8], digits: usize) -> String {
+pub fn short_digest(bytes: &[u8], digits: usize) -> String {
     sha256(bytes).expect("a slice can be read")[..digits].into()
 }
 

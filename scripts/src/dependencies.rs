@@ -30,7 +30,7 @@ pub fn add_missing(
     if missed.is_empty() {
         return Ok(false);
     }
-    let metadata = workspace.ask_cargo(&["metadata", "--format-version=1", "--no-deps"])?;
+    let metadata = workspace.describe_members()?;
     let mut members = serde_json::from_slice::<Metadata>(&metadata)?.packages;
     members.retain(|member| member.manifest_path.starts_with(workspace.crates()));
     let mut has_added = false;

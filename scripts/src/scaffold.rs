@@ -77,11 +77,12 @@ pub fn create(
     fs_err::write(draft.join("src/main.rs"), heading.to_string() + &source)?;
     fs_err::rename(&draft, &folder)?;
 
-    let cargo_reads_all = || workspace.ask_cargo(&["metadata", "--format-version=1", "--no-deps"]);
-    if let Err(error) = cargo_reads_all() {
+    if let Err(error) = workspace.describe_members() {
         // Taking the new crate away again shows whether the fault is its own or another crate's.
         fs_err::rename(&folder, &draft)?;
-        let Err(other) = cargo_reads_all() else { return Err(error.context(not_made())) };
+        let Err(other) = workspace.describe_members() else {
+            return Err(error.context(not_made()));
+        };
         fs_err::rename(&draft, &folder)?;
         terminal::warning(format!("nothing will build until this is mended:\n{other}"));
     }

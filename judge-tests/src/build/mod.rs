@@ -50,6 +50,11 @@ impl Workspace {
         Ok(output.stdout)
     }
 
+    /// The JSON in which Cargo describes the workspace's members. It fails if a manifest is broken.
+    pub fn describe_members(&self) -> Result<Vec<u8>> {
+        self.ask_cargo(&["metadata", "--format-version=1", "--no-deps"])
+    }
+
     /// A Cargo command, such as `build`, in the judge's profile and with its messages in JSON.
     pub fn cargo_build(&self, verb: &str) -> Command {
         let in_colour = self.shows_cargo && std::io::stderr().is_terminal();
@@ -120,7 +125,7 @@ impl Workspace {
             // Asking Cargo would add to the wait after every save.
             _ if self.root.join("target").is_dir() => self.root.join("target"),
             _ => {
-                let metadata = self.ask_cargo(&["metadata", "--format-version=1", "--no-deps"])?;
+                let metadata = self.describe_members()?;
                 let metadata: serde_json::Value = serde_json::from_slice(&metadata)?;
                 let folder =
                     metadata["target_directory"].as_str().context("Cargo names no target")?;

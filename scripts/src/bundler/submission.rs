@@ -155,7 +155,7 @@ impl Bundle {
 
 /// The last line of a bundle, which holds a checksum of the lines before it.
 fn checksum_line(body: &str) -> String {
-    format!("// bundle {:.8}\n", text::sha256(body.as_bytes()).expect("a slice can be read"))
+    format!("// bundle {}\n", text::short_digest(body.as_bytes(), 8))
 }
 
 /// The command for this version of rustc, if rustup has it. Nothing is downloaded.

@@ -23,11 +23,18 @@ pub struct Editions<'a> {
     edition: u16,
     /// The closures that may capture differently in the bundle, by the names of their types.
     changed_closures: Vec<String>,
+    /// Whether the program asks for the size of a closure, which shows what that captures.
+    measures_closure: bool,
 }
 
 impl<'a> Editions<'a> {
     pub fn new(program: &'a Program, survey: &'a Survey, edition: u16) -> Editions<'a> {
-        let mut editions = Editions { program, survey, edition, changed_closures: Vec::new() };
+        let own = survey.code.definitions.iter().filter(|x| x.is_own);
+        let mut callees = own.flat_map(|x| &x.steps).map(|step| survey.code.callee(step));
+        let measures_closure =
+            callees.any(|name| name.contains("::size_of") && name.contains("{closure"));
+        let mut editions =
+            Editions { program, survey, edition, changed_closures: Vec::new(), measures_closure };
         let is_changed = |x: &&Definition| {
             x.name.ends_with('}') && x.at.is_some_and(|at| editions.crosses(at, 2021))
         };
@@ -61,22 +68,16 @@ impl<'a> Editions<'a> {
             .any(|fix| items.contains(&program.tokens[fix.tokens.start].item));
         let in_moves = (makes_closure || handles_closure || is_edited)
             && !is_in_doubt
-            && !self.measures_closure();
+            && !self.measures_closure;
         let in_panics = crosses(2021);
         (in_moves || in_panics || crosses(2024)).then_some(Leeway { in_panics, in_moves })
     }
 
     fn has_changed_closure(&self, name: &str) -> bool {
-        name.contains('{')
-            && self.changed_closures.iter().any(|x| name.replace("::<", "<").contains(x))
-    }
-
-    /// Whether the program asks for the size of a closure, which shows what that captures.
-    fn measures_closure(&self) -> bool {
-        let code = &self.survey.code;
-        let steps = code.definitions.iter().filter(|x| x.is_own).flat_map(|x| &x.steps);
-        let mut callees = steps.map(|step| code.callee(step));
-        callees.any(|name| name.contains("::size_of") && name.contains("{closure"))
+        name.contains('{') && {
+            let name = name.replace("::<", "<");
+            self.changed_closures.iter().any(|closure| name.contains(closure))
+        }
     }
 
     /// Whether the rules of this edition hold for a token in its crate or in the bundle, but not in

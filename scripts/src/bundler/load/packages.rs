@@ -23,7 +23,7 @@ pub struct Packages<'a> {
 impl<'a> Packages<'a> {
     /// Reads the workspace's members, and builds nothing.
     pub fn read(workspace: &'a Workspace) -> Result<Packages<'a>> {
-        let members = metadata(workspace, &workspace.root.join("Cargo.toml"), "--no-deps")?;
+        let members = serde_json::from_slice(&workspace.describe_members()?)?;
         Ok(Packages { workspace, members, built: Build::default() })
     }
 

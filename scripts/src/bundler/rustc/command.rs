@@ -100,9 +100,9 @@ impl<'a> Rustc<'a> {
         inputs: &str,
         fill: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<PathBuf> {
-        let digest = text::sha256(format!("{}{inputs}", self.description).as_bytes())?;
+        let digest = text::short_digest(format!("{}{inputs}", self.description).as_bytes(), 16);
         let prefix = format!("{name}-");
-        let folder = cache.join(format!("{prefix}{digest:.16}"));
+        let folder = cache.join(format!("{prefix}{digest}"));
         if folder.is_dir() {
             return Ok(folder);
         }
