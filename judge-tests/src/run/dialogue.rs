@@ -164,6 +164,12 @@ impl Sides<'_> {
         let has_stirred = self.progress()[INTERACTOR] != lull.progress[INTERACTOR];
         let woke_at_once = at_once.is_some() || was_silent && has_stirred;
         let ending = at_once.or_else(|| self.endings.recv_timeout(MOST_TIME_TO_WAKE).ok());
+        // An interactor may end before the relay has read its last words.
+        let deadline = Instant::now() + MOST_TIME_TO_WAKE;
+        let is_complete = || self.transcript.lock().unwrap().is_complete[INTERACTOR];
+        while ending.is_some() && !is_complete() && Instant::now() < deadline {
+            std::thread::sleep(POLL);
+        }
         let has_answered_late = self.progress()[INTERACTOR].1 != lull.progress[INTERACTOR].1;
         let was_reading = woke_at_once || ending.is_some() && !has_answered_late;
         self.processes[INTERACTOR].kill();

@@ -24,6 +24,8 @@ pub struct Transcript {
     last_speech: Option<Instant>,
     /// Whether a side's last block is still waiting for room in the pipe to the other.
     pub is_undelivered: [bool; 2],
+    /// Whether each side's output has been read to its end.
+    pub is_complete: [bool; 2],
 }
 
 /// Passes on what one side writes. The other's input stays open until the result is dropped.
@@ -42,6 +44,7 @@ pub fn relay(
             let _ = to.write_all(&block[..size]);
             transcript.lock().unwrap().is_undelivered[speaker] = false;
         }
+        transcript.lock().unwrap().is_complete[speaker] = true;
         released.recv()
     });
     hold
